@@ -1,0 +1,51 @@
+"""Play, study and attack Eternity II. The public API is what `__all__` names; docs/library.md describes it.
+
+Names load on first use, so that a web page or a short command pays only for what it needs.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .art.svg import render_svg as render_svg
+    from .formats.reader import load_puzzle as load_puzzle
+    from .model.board import Board as Board
+    from .model.board import Conflict as Conflict
+    from .model.named import PUZZLE_NAMES as PUZZLE_NAMES
+    from .model.named import named_puzzle as named_puzzle
+    from .model.puzzle import Clue as Clue
+    from .model.puzzle import Puzzle as Puzzle
+    from .model.text import Eternity2Error as Eternity2Error
+    from .play.generator import Generated as Generated
+    from .play.generator import generate as generate
+    from .search.orders import FILL_ORDERS as FILL_ORDERS
+    from .search.orders import fill_order as fill_order
+    from .search.python_backend import Step as Step
+    from .search.search import Search as Search
+
+__version__ = "0.1.0"
+
+_MODULES = {
+    "art.svg": ["render_svg"],
+    "formats.reader": ["load_puzzle"],
+    "model.board": ["Board", "Conflict"],
+    "model.named": ["PUZZLE_NAMES", "named_puzzle"],
+    "model.puzzle": ["Clue", "Puzzle"],
+    "model.text": ["Eternity2Error"],
+    "play.generator": ["Generated", "generate"],
+    "search.orders": ["FILL_ORDERS", "fill_order"],
+    "search.python_backend": ["Step"],
+    "search.search": ["Search"],
+}
+_HOME = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = sorted(_HOME)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f".{_HOME[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Pieces, puzzles, boards and scores. Standard library only."""

@@ -1,0 +1,104 @@
+"""A board: where the pieces of a puzzle lie, and what that scores."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from .grid import Grid
+from .pieces import BLANK, EMPTY, GREY, Edges, opposite, spelled
+from .puzzle import Puzzle
+from .text import Eternity2Error
+
+
+class Conflict(NamedTuple):
+    """A fault on one side of a cell: two colours that differ, colour on the rim, or grey inside."""
+
+    cell: int
+    side: int
+    kind: Literal["mismatch", "rim", "grey"]
+
+
+@dataclass(frozen=True, init=False)
+class Board:
+    """Immutable. A cell is `piece * 4 + rotation`, or -1 when empty. Without `cells` it holds the puzzle's clues."""
+
+    puzzle: Puzzle
+    cells: tuple[int, ...] = field(repr=False)
+
+    def __init__(self, puzzle: Puzzle, cells: Iterable[int] | None = None) -> None:
+        grid = puzzle.grid
+        if cells is None:
+            pinned = {clue.cell: clue.code for clue in puzzle.clues}
+            cells = (pinned.get(cell, EMPTY) for cell in range(grid.size))
+        codes = tuple(map(operator.index, cells))
+        if len(codes) != grid.size:
+            raise Eternity2Error("model.cell_count", wanted=grid.size, found=len(codes))
+        if min(codes) < EMPTY or max(codes) >= 4 * grid.size:
+            cell = next(cell for cell, code in enumerate(codes) if not EMPTY <= code < 4 * grid.size)
+            raise Eternity2Error(
+                "model.cell_code", cell=grid.name(cell), index=cell, found=codes[cell], last=4 * grid.size - 1
+            )
+        self.__dict__.update(puzzle=puzzle, cells=codes)
+
+    @cached_property
+    def edges(self) -> tuple[Edges, ...]:
+        """The colours on each cell as placed; an empty cell is all grey."""
+        faces = self.puzzle.faces
+        return tuple(BLANK if code == EMPTY else faces[code] for code in self.cells)
+
+    @property
+    def placed(self) -> int:
+        return len(self.cells) - self.cells.count(EMPTY)
+
+    @cached_property
+    def score(self) -> int:
+        """Matching inner joins. Grey against grey scores nothing."""
+        return score(self.puzzle.grid, self.edges)
+
+    @cached_property
+    def conflicts(self) -> tuple[Conflict, ...]:
+        """Every fault. A mismatch is listed once, on its upper or left cell."""
+        return conflicts(self.puzzle.grid, self.edges)
+
+    @property
+    def solved(self) -> bool:
+        """Every piece once, every join matched, and every clue in place."""
+        return (
+            len({code >> 2 for code in self.cells if code != EMPTY}) == len(self.cells)
+            and self.score == self.puzzle.max_score
+            and not self.conflicts
+            and all(self.edges[clue.cell] == self.puzzle.faces[clue.code] for clue in self.puzzle.clues)
+        )
+
+    @property
+    def board_edges(self) -> str:
+        """Four letters a cell, as in links. Raises `Eternity2Error` past 25 colours."""
+        if (most := max(map(max, self.edges))) > 25:
+            raise Eternity2Error("model.letters", found=most)
+        return "".join(map(spelled, self.edges))
+
+    def with_cells(self, changes: Mapping[int, int]) -> "Board":
+        """A copy with these cells set to these codes."""
+        return Board(self.puzzle, (changes.get(cell, code) for cell, code in enumerate(self.cells)))
+
+
+def score(grid: Grid, edges: Sequence[Edges]) -> int:
+    return sum(edges[cell][side] == edges[other][opposite(side)] != GREY for cell, side, other in grid.joins)
+
+
+def conflicts(grid: Grid, edges: Sequence[Edges]) -> tuple[Conflict, ...]:
+    found = []
+    for cell, (colors, around) in enumerate(zip(edges, grid.neighbours, strict=True)):
+        if colors == BLANK:
+            continue
+        for side, other in enumerate(around):
+            if other is None:
+                if colors[side] != GREY:
+                    found.append(Conflict(cell, side, "rim"))
+            elif colors[side] == GREY:
+                found.append(Conflict(cell, side, "grey"))
+            elif other > cell and edges[other][opposite(side)] not in (GREY, colors[side]):
+                found.append(Conflict(cell, side, "mismatch"))
+    return tuple(found)

@@ -1,0 +1,93 @@
+"""The geometry of a rectangle. Cells are numbered from 0 in reading order."""
+
+import functools
+import re
+from dataclasses import dataclass
+
+from .pieces import DOWN, LEFT, RIGHT, UP
+from .text import Eternity2Error
+
+MIN_SIDE, MAX_SIDE = 2, 32
+
+
+@dataclass(frozen=True)
+class Grid:
+    width: int
+    height: int
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(side, int) and MIN_SIDE <= side <= MAX_SIDE for side in (self.width, self.height)):
+            raise Eternity2Error("model.size", width=self.width, height=self.height, least=MIN_SIDE, most=MAX_SIDE)
+
+    @classmethod
+    def parse(cls, text: str) -> "Grid":
+        """`6x4` is 6 wide and 4 high; `6` is a square."""
+        match = re.fullmatch(r"\s*([0-9]{1,6})\s*(?:[xX×]\s*([0-9]{1,6}))?\s*", text)
+        if not match:
+            raise Eternity2Error("model.size_text", found=text[:40])
+        return cls(int(match[1]), int(match[2] or match[1]))
+
+    @property
+    def size(self) -> int:
+        return self.width * self.height
+
+    @property
+    def neighbours(self) -> tuple[tuple[int | None, ...], ...]:
+        """For each cell, the cell on each side, or None on the rim."""
+        return _neighbours(self.width, self.height)
+
+    @property
+    def joins(self) -> tuple[tuple[int, int, int], ...]:
+        """Every join once, as (cell, RIGHT or DOWN, the cell there)."""
+        return _joins(self.width, self.height)
+
+    def rim(self, cell: int) -> tuple[bool, ...]:
+        """Which sides of `cell` face outwards."""
+        return tuple(other is None for other in self.neighbours[cell])
+
+    def runs_along_rim(self, cell: int, side: int) -> bool:
+        """Whether this join links two pieces of the frame, side by side."""
+        around = self.neighbours[cell]
+        return any(around[s] is None for s in ((UP, DOWN) if side in (LEFT, RIGHT) else (LEFT, RIGHT)))
+
+    def name(self, cell: int) -> str:
+        """The cell as people write it, such as `I8`."""
+        row, column = divmod(cell, self.width)
+        return f"{row_name(row)}{column + 1}"
+
+    def cell(self, name: str) -> int:
+        """The cell called `name`: `I8`, or a plain number from 0."""
+        word = name.strip().upper()
+        if re.fullmatch("[0-9]{1,6}", word) and int(word) < self.size:
+            return int(word)
+        if match := re.fullmatch("(A?)([A-Z])([0-9]{1,2})", word):
+            row, column = 26 * len(match[1]) + ord(match[2]) - ord("A"), int(match[3]) - 1
+            if row < self.height and 0 <= column < self.width:
+                return row * self.width + column
+        raise Eternity2Error("model.no_cell", found=name[:40], last=self.name(self.size - 1), number=self.size - 1)
+
+
+def row_name(row: int) -> str:
+    return "A" * (row // 26) + chr(ord("A") + row % 26)
+
+
+@functools.cache
+def _neighbours(width: int, height: int) -> tuple[tuple[int | None, ...], ...]:
+    def at(row: int, column: int) -> int | None:
+        return row * width + column if 0 <= row < height and 0 <= column < width else None
+
+    return tuple(
+        (at(row - 1, column), at(row, column + 1), at(row + 1, column), at(row, column - 1))
+        for row in range(height)
+        for column in range(width)
+    )
+
+
+@functools.cache
+def _joins(width: int, height: int) -> tuple[tuple[int, int, int], ...]:
+    return tuple(
+        (cell, side, other)
+        for cell, around in enumerate(_neighbours(width, height))
+        for side in (RIGHT, DOWN)
+        if (other := around[side]) is not None
+    )

@@ -1,0 +1,50 @@
+"""The puzzles that have a name: the official set, the four clue puzzles and the sample."""
+
+import functools
+from importlib import resources
+
+from .grid import Grid
+from .pieces import DOWN, RIGHT, from_letters, opposite, rotated
+from .puzzle import Clue, Puzzle
+from .text import Eternity2Error
+
+PUZZLE_NAMES = ("official", "clue1", "clue2", "clue3", "clue4", "sample")
+
+
+def read_sections(file: str) -> dict[str, tuple[list[str], list[str]]]:
+    """A data file of ours: each `[name] words` line opens a section. Gives each one's heading words and body words."""
+    sections: dict[str, tuple[list[str], list[str]]] = {}
+    body: list[str] = []
+    for line in (resources.files(__package__) / "data" / file).read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            name, *heading = line.split()
+            sections[name.strip("[]")] = heading, (body := [])
+        elif not line.startswith("#"):
+            body += line.split()
+    return sections
+
+
+@functools.cache
+def named_puzzle(name: str) -> Puzzle:
+    """One of `PUZZLE_NAMES`, with all its clues."""
+    if name not in PUZZLE_NAMES:
+        raise Eternity2Error("model.choice", name="puzzle", found=name[:40], choices=", ".join(PUZZLE_NAMES))
+    if name == "sample":
+        return _sample()
+    (size, *clues), words = read_sections("pieces.txt")[name]
+    grid = Grid.parse(size)
+    pins = [
+        Clue(grid.cell(cell), int(piece) - 1, int(rotation))
+        for cell, piece, rotation in (clue.split(".") for clue in clues)
+    ]
+    return Puzzle(grid.width, grid.height, map(from_letters, words), pins, name)
+
+
+def _sample() -> Puzzle:
+    """The control puzzle of Yohan Firmy's cluster: joins coloured 1..22 in turn, each piece given a half turn."""
+    grid = Grid(5, 5)
+    cells = [[0] * 4 for _ in range(grid.size)]
+    joins = sorted(grid.joins, key=lambda join: (join[0] // grid.width, (RIGHT, DOWN).index(join[1])))
+    for number, (cell, side, other) in enumerate(joins):
+        cells[cell][side] = cells[other][opposite(side)] = number % 22 + 1
+    return Puzzle(5, 5, (rotated(edges, 2) for edges in cells), name="sample")

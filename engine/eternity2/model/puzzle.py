@@ -1,0 +1,107 @@
+"""A puzzle: a rectangle, a piece for each of its cells, and the clues pinned on it."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from .grid import Grid
+from .pieces import MAX_COLOR, Edges, rotated
+from .text import Eternity2Error
+
+CLUE_CHOICES = ("none", "starter", "all")
+
+
+class Clue(NamedTuple):
+    """A piece (from 0) pinned on a cell (from 0), after `rotation` clockwise quarter turns."""
+
+    cell: int
+    piece: int
+    rotation: int
+
+    @property
+    def code(self) -> int:
+        return self.piece * 4 + self.rotation
+
+
+@dataclass(frozen=True, init=False)
+class Puzzle:
+    """Immutable. Raises `Eternity2Error` unless there is one piece a cell and each clue has its own cell and piece."""
+
+    width: int
+    height: int
+    pieces: tuple[Edges, ...] = field(repr=False)
+    clues: tuple[Clue, ...]
+    name: str = field(compare=False)
+
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        pieces: Iterable[Sequence[int]],
+        clues: Iterable[Sequence[int]] = (),
+        name: str = "",
+    ) -> None:
+        grid = Grid(width, height)
+        checked = tuple(_checked_piece(number, piece) for number, piece in enumerate(pieces, 1))
+        if len(checked) != grid.size:
+            raise Eternity2Error("model.piece_count", width=width, height=height, wanted=grid.size, found=len(checked))
+        pinned = _checked_clues(grid, clues)
+        self.__dict__.update(width=width, height=height, pieces=checked, clues=pinned, name=name)
+
+    @cached_property
+    def grid(self) -> Grid:
+        return Grid(self.width, self.height)
+
+    @cached_property
+    def faces(self) -> tuple[Edges, ...]:
+        """The colours that each cell code shows: `faces[piece * 4 + rotation]`."""
+        return tuple(rotated(piece, turns) for piece in self.pieces for turns in range(4))
+
+    @property
+    def colors(self) -> int:
+        """The highest colour number in use."""
+        return max(map(max, self.pieces))
+
+    @property
+    def max_score(self) -> int:
+        return len(self.grid.joins)
+
+    def with_clues(self, clues: str | Iterable[Sequence[int]]) -> "Puzzle":
+        """The same pieces with other clues: a list, or `none`, `starter` (the most central one) or `all`."""
+        if isinstance(clues, str):
+            if clues not in CLUE_CHOICES:
+                raise Eternity2Error("model.choice", name="clues", found=clues[:40], choices=", ".join(CLUE_CHOICES))
+            clues = sorted(self.clues, key=self._off_centre)[: {"none": 0, "starter": 1, "all": None}[clues]]
+        return Puzzle(self.width, self.height, self.pieces, clues, self.name)
+
+    def _off_centre(self, clue: Clue) -> int:
+        row, column = divmod(clue.cell, self.width)
+        return abs(2 * row + 1 - self.height) + abs(2 * column + 1 - self.width)
+
+
+def _checked_piece(number: int, piece: Sequence[int]) -> Edges:
+    try:
+        colors = [operator.index(color) for color in piece]
+    except TypeError:
+        colors = []
+    if len(colors) != 4 or min(colors) < 0 or max(colors) > MAX_COLOR:
+        raise Eternity2Error("model.piece", piece=number, found=str(piece)[:60], most=MAX_COLOR)
+    return rotated(colors, 0)
+
+
+def _checked_clues(grid: Grid, clues: Iterable[Sequence[int]]) -> tuple[Clue, ...]:
+    by_cell: dict[int, Clue] = {}
+    pieces: set[int] = set()
+    for values in clues:
+        clue = Clue(*map(operator.index, values))
+        if not (0 <= clue.cell < grid.size and 0 <= clue.piece < grid.size and 0 <= clue.rotation < 4):
+            raise Eternity2Error("model.clue_range", last=grid.size - 1, **clue._asdict())
+        if clue.cell in by_cell:
+            raise Eternity2Error("model.clue_cell_twice", cell=grid.name(clue.cell), index=clue.cell)
+        if clue.piece in pieces:
+            raise Eternity2Error("model.clue_piece_twice", piece=clue.piece + 1, index=clue.cell)
+        by_cell[clue.cell] = clue
+        pieces.add(clue.piece)
+    return tuple(sorted(by_cell.values()))

@@ -1,0 +1,128 @@
+"""Messages that can be said in any of our languages, and the error that carries one."""
+
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = ("en", "fr", "es")
+
+
+def site_root() -> Path:
+    """The folder that holds `i18n/`, `app/` and `pages/`: inside the package once installed, else the checkout."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "_site" if (package / "_site").is_dir() else package.parent.parent
+
+
+class Message:
+    """A catalogue key and its values. `str()` gives the English."""
+
+    def __init__(self, key: str, /, **values: Any) -> None:
+        self.key = key
+        self.values = values
+
+    def __str__(self) -> str:
+        return load_catalogue("en", self.key.partition(".")[0]).say(self)
+
+    def __repr__(self) -> str:
+        return f"Message({self.key!r}, **{self.values!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and (self.key, self.values) == (other.key, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def to_json(self) -> dict[str, Any]:
+        values = {name: v.to_json() if isinstance(v, Message) else v for name, v in self.values.items()}
+        return {"key": self.key, "values": values}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Message":
+        values = {name: cls.from_json(v) if isinstance(v, dict) else v for name, v in data["values"].items()}
+        return cls(data["key"], **values)
+
+
+class Eternity2Error(ValueError):
+    """Bad input. `str()` names the cause; `line` (from 1) or `cell` (from 0) locate it where they can."""
+
+    def __init__(self, key: str, /, **values: Any) -> None:
+        super().__init__(key)
+        self.message = Message(key, **values)
+        self.line: int | None = values.get("line")
+        self.cell: int | None = values.get("index")
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
+class Catalogue:
+    """The strings of one language. `{name}` inserts a value, `{name:n}` a number; `count` picks `.one` or `.other`."""
+
+    def __init__(self, language: str, strings: Mapping[str, str]) -> None:
+        self.language = language
+        self.strings = strings
+
+    def __call__(self, key: str, /, **values: Any) -> str:
+        if key not in self.strings and "count" in values:
+            count = values["count"]
+            key += ".one" if count == 1 or (self.language == "fr" and count < 2) else ".other"
+        return self.strings[key].format_map({name: _Value(self, value) for name, value in values.items()})
+
+    def say(self, message: Message) -> str:
+        return self(message.key, **message.values)
+
+    def number(self, value: float, decimals: int = 0) -> str:
+        text = f"{value:,}" if isinstance(value, int) and not decimals else f"{value:,.{decimals}f}"
+        if self.language == "en":
+            return text
+        group = "" if self.language == "es" and abs(value) < 10_000 else "\u202f"
+        return text.replace(",", group).replace(".", ",")
+
+    def scientific(self, log10: float, decimals: int = 1) -> str:
+        """A number of any size, given by its logarithm: plain from 0.01 to a million, else as a power of ten."""
+        if -2 <= log10 < 6:
+            return self.number(10**log10, 0 if log10 >= 2 else 1 if log10 >= 0 else 2)
+        if log10 == float("-inf"):
+            return "0"
+        exponent = int(log10 // 1)
+        mantissa = round(10 ** (log10 - exponent), decimals)
+        if mantissa >= 10:
+            mantissa, exponent = 1, exponent + 1
+        return f"{self.number(mantissa, decimals)}\u00a0×\u00a0{power_of_ten(exponent)}"
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+class _Value:
+    def __init__(self, catalogue: Catalogue, value: Any) -> None:
+        self.catalogue = catalogue
+        self.value = value
+
+    def __format__(self, spec: str) -> str:
+        if isinstance(self.value, Message):
+            own = self.value.key.partition(".")[0]
+            known = any(self.value.key + suffix in self.catalogue.strings for suffix in ("", ".other"))
+            return (self.catalogue if known else load_catalogue(self.catalogue.language, own)).say(self.value)
+        if spec.endswith("n"):
+            return self.catalogue.number(self.value, int(spec[1:-1] or 0))
+        return format(self.value, spec)
+
+
+@functools.cache
+def load_catalogue(language: str, namespace: str = "*") -> Catalogue:
+    """Read `i18n/<language>/<namespace>.toml`; the file's name is the first word of each of its keys."""
+    import tomllib
+
+    def flatten(prefix: str, table: Mapping[str, Any]) -> dict[str, str]:
+        flat: dict[str, str] = {}
+        for name, value in table.items():
+            flat |= flatten(f"{prefix}.{name}", value) if isinstance(value, dict) else {f"{prefix}.{name}": value}
+        return flat
+
+    strings: dict[str, str] = {}
+    for file in sorted((site_root() / "i18n" / language).glob(f"{namespace}.toml")):
+        strings |= flatten(file.stem, tomllib.loads(file.read_text(encoding="utf-8")))
+    return Catalogue(language, strings)

@@ -1,0 +1,1 @@
+"""Fill orders, the plan, and the two backends that follow it."""

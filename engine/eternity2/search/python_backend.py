@@ -1,0 +1,67 @@
+"""The search in plain Python: the oracle for the compiled one, the narrator of slow motion, and the fallback."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ..model.pieces import EMPTY, opposite
+from .plan import Plan
+from .state import State
+
+
+class Step(NamedTuple):
+    """One move of a search: the code placed on a cell, or taken back from it."""
+
+    kind: Literal["place", "backtrack"]
+    cell: int
+    code: int
+
+
+class PythonBackend:
+    def __init__(self, plan: Plan, state: State) -> None:
+        self.plan = plan
+        self.state = state
+
+    def advance(self, budget: int, stop_at_solution: bool) -> None:
+        """Search until the `budget`-th placement, a solution if asked, or the end of the tree."""
+        for step in self.steps():
+            if step.kind == "place":
+                budget -= 1
+                if budget == 0 or (stop_at_solution and len(self.state.trail) == len(self.plan.levels)):
+                    return
+
+    def steps(self) -> Iterator[Step]:
+        """Depth-first search, one move at a time. The state is up to date at each yield."""
+        state, levels = self.state, self.plan.levels
+        cells = list(self.plan.board(state.trail).cells)
+        used = {code >> 2 for code in state.trail}
+        while not state.exhausted:
+            depth = len(state.trail)
+            code = next(self.fits(depth, cells, used, state.taken_back), None)
+            if code is not None:
+                cells[levels[depth].cell] = code
+                used.add(code >> 2)
+                state.trail.append(code)
+                state.taken_back = None
+                state.nodes_per_depth[depth] += 1
+                if depth == len(state.deepest):
+                    state.deepest = state.trail.copy()
+                yield Step("place", levels[depth].cell, code)
+            elif depth > state.floor:
+                state.taken_back = code = state.trail.pop()
+                cells[levels[depth - 1].cell] = EMPTY
+                used.remove(code >> 2)
+                yield Step("backtrack", levels[depth - 1].cell, code)
+            else:
+                state.exhausted = True
+
+    def fits(self, depth: int, cells: list[int], used: set[int], after: int | None) -> Iterator[int]:
+        """The codes that may go at this depth, in order, from the one that follows `after`."""
+        if depth == len(self.plan.levels):
+            return
+        faces, checks = self.plan.puzzle.faces, self.plan.levels[depth].checks
+        listed = self.plan.candidates(depth, cells)
+        for code in listed if after is None else listed[listed.index(after) + 1 :]:
+            if code >> 2 not in used and all(
+                faces[code][side] == faces[cells[neighbour]][opposite(side)] for side, neighbour in checks
+            ):
+                yield code

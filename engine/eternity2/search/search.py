@@ -1,0 +1,126 @@
+"""A resumable depth-first search, on either backend."""
+
+import math
+import time
+import warnings
+from collections.abc import Iterator
+from typing import Literal
+
+from ..model.board import Board
+from ..model.puzzle import Puzzle
+from ..model.text import Eternity2Error, Message
+from .orders import Path, fill_order
+from .plan import Plan
+from .python_backend import PythonBackend, Step
+from .state import State
+from .wasm.backend import CompiledBackend
+from .wasm.hosts import HostUnavailableError
+
+BACKENDS = ("compiled", "python")
+Status = Literal["solved", "exhausted", "stopped"]
+
+_SLICE_SECONDS = 0.025  # short enough for Ctrl-C and Pause, and V8 only swaps in optimised code between calls
+
+
+class Search:
+    """Fills the cells of `puzzle` that its clues leave free, in the order `path`.
+
+    A node is one placement. The puzzle, its clues and the order fix the sequence of nodes, whatever the backend and
+    however the run is cut into calls. `seed` is for the `random` order.
+    """
+
+    def __init__(self, puzzle: Puzzle, path: Path = "row-major", *, seed: int = 0, backend: str = "compiled") -> None:
+        if backend not in BACKENDS:
+            raise Eternity2Error("model.choice", name="backend", found=backend[:40], choices=", ".join(BACKENDS))
+        self.puzzle = puzzle
+        self.backend = backend  # "python" if the compiled one was asked for and cannot run here
+        self.seconds = 0.0  # spent searching
+        self._plan = plan = Plan(puzzle, fill_order(puzzle.width, puzzle.height, path, seed))
+        self._state = State([0] * len(plan.levels))
+        self._python = PythonBackend(plan, self._state)
+        self._backend: PythonBackend | CompiledBackend = self._python
+        self._slice = 2000
+        self._pinned_solutions = 0  # with every cell pinned there is no node, yet one solution
+        if backend == "compiled" and plan.levels:
+            try:
+                self._backend = CompiledBackend(plan, self._state)
+            except HostUnavailableError as error:
+                self.backend = "python"
+                warnings.warn(str(Message("search.fallback", cause=str(error))), RuntimeWarning, stacklevel=2)
+
+    def run(self, max_nodes: int | None = None, seconds: float | None = None, *, count: bool = False) -> Status:
+        """Search on, for at most `max_nodes` more nodes and about `seconds`.
+
+        Returns `solved` at the next solution, `exhausted` at the end of the tree, and `stopped` when a limit is
+        reached. With `count`, solutions are counted and passed by.
+        """
+        for name, limit in (("max_nodes", max_nodes), ("seconds", seconds)):
+            if limit is not None and not limit >= 0:
+                raise Eternity2Error("model.negative", name=name, found=limit)
+        if not self._plan.levels and not self._pinned_solutions:
+            self._pinned_solutions = 1
+            if not count:
+                return "solved"
+        last_node = math.inf if max_nodes is None else self.nodes + int(max_nodes)
+        deadline = math.inf if seconds is None else self.seconds + seconds
+        while not self.exhausted and (nodes := self.nodes) < last_node and self.seconds < deadline:
+            solutions, started = self.solution_count, time.perf_counter()
+            self._backend.advance(int(min(self._slice, last_node - nodes)), not count)
+            elapsed = time.perf_counter() - started
+            self.seconds += elapsed
+            if self.nodes - nodes == self._slice:
+                self._slice = max(100, int(self._slice * min(4, _SLICE_SECONDS / max(elapsed, 1e-6))))
+            if not count and self.solution_count > solutions:
+                return "solved"
+        return "exhausted" if self.exhausted else "stopped"
+
+    def solutions(self) -> Iterator[Board]:
+        """Each solution still to come."""
+        while self.run() == "solved":
+            yield self.board
+
+    def step(self) -> Step | None:
+        """One placement or one backtrack; None once the tree is exhausted."""
+        return next(self._python.steps(), None)
+
+    @property
+    def board(self) -> Board:
+        """The board as it stands."""
+        return self._plan.board(self._state.trail)
+
+    @property
+    def deepest(self) -> Board:
+        """The first board to get as far as any has: the first solution, if there has been one."""
+        return self._plan.board(self._state.deepest)
+
+    @property
+    def order(self) -> list[int]:
+        """The free cells, in the order they are filled."""
+        return [level.cell for level in self._plan.levels]
+
+    @property
+    def depth(self) -> int:
+        """Pieces on the board, clues aside."""
+        return len(self._state.trail)
+
+    @property
+    def nodes(self) -> int:
+        return sum(self._state.nodes_per_depth)
+
+    @property
+    def nodes_per_depth(self) -> list[int]:
+        """Placements so far on each cell of `order`."""
+        return self._state.nodes_per_depth.copy()
+
+    @property
+    def backtracks(self) -> int:
+        """Placements taken back."""
+        return self.nodes - self.depth + self._state.floor
+
+    @property
+    def solution_count(self) -> int:
+        return self._state.nodes_per_depth[-1] if self._plan.levels else self._pinned_solutions
+
+    @property
+    def exhausted(self) -> bool:
+        return self._state.exhausted

@@ -1,0 +1,172 @@
+"""Writes the search program: one nested loop for each level of the plan, and a small driver around the nest.
+
+The code holds addresses only. Pieces, clue colours and limits are in memory, so plans of one shape share a module.
+"""
+
+from ...model.pieces import opposite
+from ..plan import Known
+from . import layout as at
+from .assembler import Expr, Function, Value, call, load, module, select
+from .layout import Layout
+
+_NEST, _THIN = 0, 1  # function indexes
+
+
+def emit(layout: Layout) -> bytes:
+    return module([_Nest(layout).function, _thin(layout), _run(layout)], layout.size)
+
+
+class _Nest:
+    """`nest(replay, budget)`: walks back down through `replay` saved frames, then searches.
+
+    It returns right after a placement, with the new depth, if the budget is spent or that level's alarm is set. It
+    returns 0 once the tree is exhausted. BUDGET then holds what is left. The budget is one less than the nodes
+    allowed, and an alarm is negative, so a single test of a sign covers both.
+    """
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.levels = layout.plan.levels
+        self.function = f = Function("nest", 2)
+        self.replay, self.budget = f.parameters
+        self.entry, self.piece, self.following, self.carried, self.reached = (f.local() for _ in range(5))
+
+        # Read, not written as constants: Cranelift would hoist a copy of each out of every loop, and spill them all.
+        self.taken, self.free = f.local(), f.local()
+        f.set(self.taken, load(at.USED, size=1))
+        f.set(self.free, load(at.ZERO))
+
+        with f.block() as self.leave:
+            loops = [self._descend(depth) for depth in range(len(self.levels))]
+            for depth in reversed(range(len(self.levels))):
+                self._take_back(depth, loops[depth])
+            f.set(self.reached, 0)
+        f.store(at.BUDGET, self.budget)
+        f.finish(self.reached)
+
+    def _descend(self, depth: int) -> int:
+        """Open this level's loop and place its next candidate. What is emitted next runs with that piece down."""
+        f, frame = self.function, self.layout.frame(depth)
+        f.set(self.entry, self._first_candidate(depth))
+        dead_end = f.open_block()
+        level = f.open_loop()
+        with f.block() as placed:
+            with f.when(self.replay, rarely=True):
+                f.set(self.replay, self.replay - 1)
+                self._carry(depth, frame)
+                f.jump(placed)
+            self._scan(depth, dead_end)
+            self._carry(depth, self.entry)
+            self._place(depth)
+        return level
+
+    def _first_candidate(self, depth: int) -> Expr:
+        address = load(self.layout.frame(depth) + at.TABLE)
+        for index, known in reversed(list(enumerate(self.levels[depth].keys))):
+            color = self.carried if known == self._carried_key(depth) else load(self.layout.color_of(known), size=2)
+            address += color * self.layout.stride if index else color
+        return address
+
+    def _carried_key(self, depth: int) -> Known | None:
+        """The key that comes from the piece just placed. It is on the critical path, so it stays in a register."""
+        keys = self.levels[depth].keys if 0 < depth < len(self.levels) else ()
+        return keys[0] if keys and keys[0].neighbour == self.levels[depth - 1].cell else None
+
+    def _carry(self, depth: int, entry: Value) -> None:
+        if known := self._carried_key(depth + 1):
+            self.function.set(self.carried, load(at.side(opposite(known.side)), entry, 2))
+
+    def _scan(self, depth: int, dead_end: int) -> None:
+        f = self.function
+        with f.block() as found, f.loop() as scan:
+            f.set(self.piece, load(at.PIECE, self.entry, 2))
+            f.set(self.following, load(at.NEXT, self.entry))
+            refused = load(at.USED, self.piece, 1)
+            for known in self.levels[depth].checks:
+                refused |= load(at.side(known.side), self.entry, 2) ^ load(self.layout.color_of(known), size=2)
+            f.jump(found, refused.is_zero())
+            f.set(self.entry, self.following)
+            f.jump(scan, self.entry)
+            f.jump(dead_end)
+
+    def _place(self, depth: int) -> None:
+        f, frame = self.function, self.layout.frame(depth)
+        f.store(frame, load(0, self.entry, 8), size=8)
+        # Field by field: a load is forwarded fastest from a store of its own size.
+        f.store(frame + at.PIECE, self.piece, size=2)
+        f.store(frame + at.CODE, load(at.CODE, self.entry, 2), size=2)
+        f.store(frame + at.NEXT, self.following)
+        f.store(at.USED, self.taken, self.piece, 1)
+        f.store(frame + at.COUNT, load(frame + at.COUNT) + 1)
+        f.set(self.budget, self.budget - 1)
+        with f.when((self.budget | load(frame + at.ALARM)).lt(0), rarely=True):
+            f.set(self.reached, depth + 1)
+            f.jump(self.leave)
+
+    def _take_back(self, depth: int, level: int) -> None:
+        f, frame = self.function, self.layout.frame(depth)
+        f.store(at.USED, self.free, load(frame + at.PIECE, size=2), 1)
+        f.set(self.entry, load(frame + at.NEXT))
+        f.jump(level, self.entry)
+        f.close()
+        f.close()
+
+
+def _thin(layout: Layout) -> Function:
+    """`thin(gate)`: rebuilds the thin tables that have this gate, by pushing free pieces on the front of their lists."""
+    f = Function("thin", 1)
+    (gate,) = f.parameters
+    record, source, tail, head = (f.local() for _ in range(4))
+    f.set(record, layout.records)
+    with f.loop() as each_table:
+        with f.when(load(at.GATE, record).eq(gate)):
+            f.zero(load(at.HEADS, record), load(at.TAILS, record) - load(at.HEADS, record))
+            f.set(tail, load(at.TAILS, record))
+            f.set(source, load(at.SOURCES, record))
+            with f.loop() as each:
+                with f.when(load(at.USED, load(at.PIECE, source, 2), 1).is_zero()):
+                    f.set(head, load(at.NEXT, source))
+                    for half in (0, 8):
+                        f.store(half, load(half, head, 8), tail, 8)
+                        f.store(half, load(half, source, 8), head, 8)
+                    f.store(at.NEXT, select(load(at.PIECE, tail, 2), tail, 0), head)
+                    f.set(tail, tail + at.ENTRY.size)
+                f.set(source, source + at.ENTRY.size)
+                f.jump(each, source.lt(load(at.SOURCES_END, record)))
+        f.set(record, record + at.RECORD.size)
+        f.jump(each_table, record.lt(layout.records + at.RECORD.size * len(layout.places)))
+    f.finish(0)
+    return f
+
+
+def _run(layout: Layout) -> Function:
+    """`run(budget, thinnings)`: runs the nest and answers its alarms, until one of them is for the host.
+
+    That is the end of the budget or of the tree, reaching the depth STOP_AT, or more thinnings than allowed.
+    Returns the depth, 0 if the tree is exhausted.
+    """
+    f = Function("run", 2)
+    budget, thinnings = f.parameters
+    depth, frame, index = (f.local() for _ in range(3))
+    f.set(depth, load(at.DEPTH))
+    f.store(at.BUDGET, budget - 1)
+    with f.block() as done, f.loop() as again:
+        f.set(depth, call(_NEST, depth, load(at.BUDGET)))
+        f.jump(done, depth.is_zero())
+        f.set(frame, depth * at.FRAME + layout.frame(-1))
+        with f.when(depth.gt(load(at.DEEPEST))):
+            f.store(at.DEEPEST, depth)
+            f.set(index, 0)
+            with f.loop() as copy:
+                f.store(layout.deepest_trail, load(layout.frames + at.CODE, index * at.FRAME, 2), index * 2, 2)
+                f.set(index, index + 1)
+                f.jump(copy, index.lt(depth))
+            f.store(at.ALARM, select(load(at.IS_GATE, frame) | depth.eq(load(at.STOP_AT)), -1, 0), frame)
+        with f.when(load(at.IS_GATE, frame)):
+            f.do(call(_THIN, depth))
+            f.set(thinnings, thinnings - 1)
+        f.jump(done, depth.eq(load(at.STOP_AT)))
+        f.jump(again, (load(at.BUDGET) | thinnings).ge(0))
+    f.store(at.DEPTH, depth)
+    f.finish(depth)
+    return f

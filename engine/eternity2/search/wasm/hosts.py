@@ -1,0 +1,91 @@
+"""The two things that can run our WebAssembly: wasmtime natively, and the browser's own engine under Pyodide."""
+
+import contextlib
+import functools
+import sys
+from typing import Any, Protocol
+
+_CACHED_MODULES = 32
+
+
+class HostUnavailableError(RuntimeError):
+    """This machine cannot run WebAssembly."""
+
+
+class Instance(Protocol):
+    def call(self, name: str, *arguments: int) -> int: ...
+    def read(self, start: int, stop: int) -> bytes: ...
+    def write(self, start: int, data: bytes) -> None: ...
+
+
+def instantiate(code: bytes) -> Instance:
+    return _Browser(code) if sys.platform == "emscripten" else _Wasmtime(code)
+
+
+class _Wasmtime:
+    def __init__(self, code: bytes) -> None:
+        wasmtime, engine = self._runtime()
+        try:
+            self._store = wasmtime.Store(engine)
+            self._exports = wasmtime.Instance(self._store, self._compile(code), []).exports(self._store)
+        except wasmtime.WasmtimeError as error:  # as under `ulimit -v`, where it cannot reserve its address space
+            raise HostUnavailableError(str(error).splitlines()[0]) from error
+        self._memory = memoryview(self._exports["memory"].get_buffer_ptr(self._store)).cast("B")
+
+    @staticmethod
+    @functools.cache
+    def _runtime() -> tuple[Any, Any]:
+        try:
+            import wasmtime
+        except (ImportError, OSError, RuntimeError) as error:
+            raise HostUnavailableError(str(error)) from error
+        config = wasmtime.Config()
+        config.parallel_compilation = False  # one function holds all the work, and a thread pool does not survive fork
+        # Branch hints are off by default and Config has no property for them. Without them the search is only slower.
+        with contextlib.suppress(AttributeError):
+            vars(wasmtime)["_ffi"].wasmtime_config_wasm_branch_hinting_set(config.ptr(), True)
+        return wasmtime, wasmtime.Engine(config)
+
+    @staticmethod
+    @functools.lru_cache(_CACHED_MODULES)
+    def _compile(code: bytes) -> Any:
+        wasmtime, engine = _Wasmtime._runtime()
+        return wasmtime.Module(engine, code)
+
+    def call(self, name: str, *arguments: int) -> int:
+        return int(self._exports[name](self._store, *arguments))
+
+    def read(self, start: int, stop: int) -> bytes:
+        return bytes(self._memory[start:stop])
+
+    def write(self, start: int, data: bytes) -> None:
+        self._memory[start : start + len(data)] = data
+
+
+class _Browser:
+    def __init__(self, code: bytes) -> None:
+        import js
+        from pyodide.ffi import JsException
+
+        try:
+            self._exports = js.WebAssembly.Instance.new(self._compile(code)).exports
+        except JsException as error:
+            raise HostUnavailableError(str(error)) from error
+        self._memory = js.Uint8Array.new(self._exports.memory.buffer)
+
+    @staticmethod
+    @functools.lru_cache(_CACHED_MODULES)
+    def _compile(code: bytes) -> Any:
+        import js
+        from pyodide.ffi import to_js
+
+        return js.WebAssembly.Module.new(to_js(code))
+
+    def call(self, name: str, *arguments: int) -> int:
+        return int(getattr(self._exports, name)(*arguments))
+
+    def read(self, start: int, stop: int) -> bytes:
+        return bytes(self._memory.subarray(start, stop).to_bytes())
+
+    def write(self, start: int, data: bytes) -> None:
+        self._memory.subarray(start, start + len(data)).assign(data)

@@ -1,0 +1,101 @@
+"""The memory of the compiled search: where everything lies, and the bytes of the candidate tables.
+
+A candidate list is a chain of entries. Its first entry sits in the table itself, at an address computed from the known
+colours, so no pointer is read on the way. An all-zero entry is an empty list: its piece, 0, is always marked as used.
+
+Each table exists twice. The *full* one lists every piece. The *thin* one is rebuilt whenever the search places a piece
+at one depth, the table's *gate*, and leaves out the pieces used so far. Levels past the gate read the thin table, and so
+skip most used pieces without looking at them.
+"""
+
+import itertools
+import struct
+from typing import NamedTuple
+
+from ...model.pieces import opposite
+from ..plan import Known, Plan, TableKey
+
+# An entry: four colours, each times the size of an entry so that it indexes a table as it is; then these.
+ENTRY = struct.Struct("<4HHHI")
+PIECE, CODE, NEXT = 8, 10, 12  # PIECE counts from 1
+
+# A frame, one for each level and then one for each clue: a copy of the entry placed there, and then these.
+# Keeping them side by side matters: as separate arrays, their addresses alias in the processor and halve the speed.
+TABLE, COUNT, ALARM, IS_GATE = range(16, 32, 4)
+FRAME = 32
+
+# A record for each table, which tells the program when and how to thin it. A gate is a depth from 1; 0 is none.
+RECORD = struct.Struct("<5I")
+GATE, HEADS, TAILS, SOURCES, SOURCES_END = range(0, 20, 4)
+
+# The header, which the host and the program share.
+DEPTH, DEEPEST, STOP_AT, BUDGET, ZERO = range(0, 20, 4)
+USED = 64
+
+
+def side(index: int) -> int:
+    return 2 * index
+
+
+class Place(NamedTuple):
+    """Where the parts of one table start. Each runs up to the next."""
+
+    full: int
+    full_tails: int
+    sources: int  # every entry again, each list backwards, with the address of its thin list in the place of NEXT
+    thin: int
+    thin_tails: int
+
+
+class Layout:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        puzzle = plan.puzzle
+        self.stride = puzzle.colors + 1
+        self.frames = _aligned(USED + puzzle.grid.size + 1)
+        cells = [level.cell for level in plan.levels] + [clue.cell for clue in puzzle.clues]
+        self.frame_of = {cell: self.frame(index) for index, cell in enumerate(cells)}
+        self.deepest_trail = self.frame(len(cells))
+        self.records = _aligned(self.deepest_trail + 2 * len(cells))
+        self.size = _aligned(self.records + RECORD.size * len(plan.tables))
+        self.places: dict[TableKey, Place] = {}
+        for key, table in plan.tables.items():
+            heads = ENTRY.size * self.stride ** len(key.sides)
+            entries = ENTRY.size * sum(map(len, table.values()))
+            *starts, self.size = itertools.accumulate((heads, entries, entries, heads, entries), initial=self.size)
+            self.places[key] = Place(*starts)
+
+    def frame(self, depth: int) -> int:
+        return self.frames + FRAME * depth
+
+    def color_of(self, known: Known) -> int:
+        """The address of the colour that a filled neighbour turns towards us."""
+        return self.frame_of[known.neighbour] + side(opposite(known.side))
+
+    def entry(self, code: int, following: int = 0) -> bytes:
+        colors = [color * ENTRY.size for color in self.plan.puzzle.faces[code]]
+        return ENTRY.pack(*colors, (code >> 2) + 1, code, following)
+
+    def table(self, key: TableKey, following: dict[tuple[int, int], int]) -> bytes:
+        """The bytes from `full` to `thin`. Notes in `following`, by a list's `id` and a code in it, that entry's NEXT."""
+        place = self.places[key]
+        heads, tails, sources = bytearray(place.full_tails - place.full), bytearray(), bytearray()
+        for colors, codes in self.plan.tables[key].items():
+            head = ENTRY.size * sum(color * self.stride**i for i, color in enumerate(colors))
+            address = 0
+            for code in reversed(codes):
+                following[id(codes), code] = address
+                entry = self.entry(code, address)
+                address = place.full_tails + len(tails)
+                tails += entry
+                sources += self.entry(code, place.thin + head)
+            heads[head : head + ENTRY.size] = entry
+        return bytes(heads + tails + sources)
+
+    def record(self, key: TableKey, gate: int) -> bytes:
+        place = self.places[key]
+        return RECORD.pack(gate, place.thin, place.thin_tails, place.sources, place.thin)
+
+
+def _aligned(address: int) -> int:
+    return -(-address // 64) * 64
