@@ -1,0 +1,1 @@
+"""Our motifs, and boards drawn with them. Standard library only."""

@@ -1,0 +1,164 @@
+"""Boards and loose pieces as SVG text. A tile is 100 units wide; `cell` is its size in pixels."""
+
+import html
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from ..model.board import Board
+from ..model.grid import Grid, row_name
+from ..model.pieces import EMPTY, GREY
+from ..model.text import Message
+from .motifs import MOTIF_NAMES, TRIANGLE, motif
+
+_INK = "#16181f"
+_QUIET = "#7b808a"  # Legible on light and dark pages alike.
+_MARGIN = 56
+_MIDPOINTS = ((50, 0), (100, 50), (50, 100), (0, 50))
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def defs(colors: Iterable[int], mono: bool = False, prefix: str = "m") -> str:
+    """The `<defs>` that `piece` refers to. In a page, one copy serves every picture with this prefix."""
+    name = _escaped(prefix)
+    sides = "".join(f'<g id="{name}-{color}">{_side(color, mono)}</g>' for color in sorted(set(colors)))
+    return (
+        f'<defs>{sides}<g id="{name}-lines" fill="none" stroke="{"#000" if mono else _INK}">'
+        '<path d="M-50-50L50 50M50-50L-50 50" stroke-opacity=".3"/>'
+        '<path d="M-50-50H50V50H-50Z" stroke-width="2"/></g></defs>'
+    )
+
+
+def piece(edges: Sequence[int], x: float, y: float, prefix: str = "m") -> str:
+    """A tile whose top left corner is (x, y)."""
+    name = _escaped(prefix)
+    sides = "".join(
+        f'<use href="#{name}-{color}"' + (f' transform="rotate({90 * side})"/>' if side else "/>")
+        for side, color in enumerate(edges)
+    )
+    return f'<g transform="translate({x + 50:g} {y + 50:g})">{sides}<use href="#{name}-lines"/></g>'
+
+
+def render_tiles(
+    rows_of_edges: Iterable[Iterable[Sequence[int] | None]],
+    cell: float = 64,
+    gap: float = 0,
+    mono: bool = False,
+    title: str | None = None,
+    prefix: str = "m",
+) -> str:
+    """Loose pieces in rows, `gap` units apart (a tile is 100). None is an empty place."""
+    rows = [list(row) for row in rows_of_edges]
+    step = 100 + gap
+    body = defs((color for row in rows for edges in row for color in edges or ()), mono, prefix)
+    for y, row in enumerate(rows):
+        for x, edges in enumerate(row):
+            body += _empty(x * step, y * step, mono) if edges is None else piece(edges, x * step, y * step, prefix)
+    width, height = (max(count * step - gap, 0) for count in (max(map(len, rows), default=0), len(rows)))
+    if title is None:
+        title = str(Message("motif.tiles_title"))
+    return _document(body, width, height, 1, 1, cell, title)
+
+
+def render_svg(
+    board: Board,
+    *,
+    cell: float = 40,
+    numbers: bool = False,
+    coordinates: bool = False,
+    conflicts: bool = True,
+    clues: bool = True,
+    mono: bool = False,
+    title: str | None = None,
+    labels: Mapping[int, str] | None = None,
+    prefix: str = "m",
+) -> str:
+    """A standalone picture. A cell's label replaces its piece number. Without `title` the title is in English."""
+    grid = board.puzzle.grid
+    corners = [(index % grid.width * 100, index // grid.width * 100) for index in range(grid.size)]
+    placed = [index for index, code in enumerate(board.cells) if code != EMPTY]
+    faults = board.conflicts if conflicts else ()
+    texts = {index: str(board.cells[index] // 4 + 1) for index in placed if numbers} | dict(labels or {})
+
+    parts = [defs((color for index in placed for color in board.edges[index]), mono, prefix)]
+    parts += (_empty(*corners[index], mono) for index, code in enumerate(board.cells) if code == EMPTY)
+    parts += (piece(board.edges[index], *corners[index], prefix) for index in placed)
+    for clue in board.puzzle.clues if clues else ():
+        if board.edges[clue.cell] == board.puzzle.faces[clue.code]:
+            parts.append(_clue(*corners[clue.cell], pin=not texts.get(clue.cell)))
+    for index, side, _ in faults:
+        (x, y), (across, down) = corners[index], _MIDPOINTS[side]
+        parts.append(_conflict(x + across, y + down, mono))
+    parts += (_label(texts[index], *corner) for index, corner in enumerate(corners) if texts.get(index))
+    if coordinates:
+        parts.append(_coordinates(grid, mono))
+
+    if title is None:
+        title = str(Message("motif.board_title", width=grid.width, height=grid.height, score=board.score))
+    after = 21 if any(fault.kind != "mismatch" for fault in faults) else 1  # Room for marks on the rim.
+    before = after + _MARGIN * coordinates
+    return _document("".join(parts), grid.width * 100, grid.height * 100, before, after, cell, title)
+
+
+def _document(body: str, width: float, height: float, before: int, after: int, cell: float, title: str) -> str:
+    width, height = width + before + after, height + before + after
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-before} {-before} {width:g} {height:g}" '
+        f'width="{width * cell / 100:g}" height="{height * cell / 100:g}" role="img" '
+        f'font-family="system-ui,sans-serif" font-weight="600" text-anchor="middle">'
+        f"<title>{_escaped(title)}</title>{body}</svg>"
+    )
+
+
+def _escaped(text: str) -> str:
+    return html.escape(_NOT_TEXT.sub("", re.sub(r"[\t\r\n]+", " ", text)))
+
+
+def _side(color: int, mono: bool) -> str:
+    ground, figure, path = motif(color)
+    if mono:
+        ground, figure = "#ddd" if color == GREY else "#fff", "#000"
+    triangle = f'<path d="{TRIANGLE}" fill="{ground}"/>'
+    if mono and color >= len(MOTIF_NAMES):  # These repeat a figure, and differ only by colour.
+        return f'{triangle}<text y="-26" font-size="24" text-anchor="middle" text-decoration="underline">{color}</text>'
+    return triangle + (f'<path d="{path}" fill="{figure}" fill-rule="evenodd"/>' if path else "")
+
+
+def _empty(x: float, y: float, mono: bool) -> str:
+    if mono:
+        return f'<path d="M{x:g} {y:g}h100v100h-100z" fill="none" stroke="#888"/>'
+    return f'<rect x="{x + 3:g}" y="{y + 3:g}" width="94" height="94" rx="7" fill="#888" fill-opacity=".18"/>'
+
+
+def _clue(x: int, y: int, pin: bool) -> str:
+    """A pin through the piece, or a ring round the label that takes its place."""
+    centre = f'class="clue" cx="{x + 50}" cy="{y + 50}"'
+    if pin:
+        return (
+            f'<circle {centre} r="13" fill="#fff" stroke="{_INK}" stroke-width="3"/>'
+            f'<circle cx="{x + 50}" cy="{y + 50}" r="5" fill="{_INK}"/>'
+        )
+    return f'<circle {centre} r="29" fill="#fff" stroke="{_INK}" stroke-width="5"/>'
+
+
+def _conflict(x: int, y: int, mono: bool) -> str:
+    return (
+        f'<g class="conflict" transform="translate({x} {y})" stroke="#fff">'
+        f'<circle r="19" fill="{"#000" if mono else "#d3122a"}" stroke-width="4"/>'
+        '<path d="M-8-8L8 8M8-8L-8 8" stroke-width="5.5" stroke-linecap="round"/></g>'
+    )
+
+
+def _label(text: str, x: int, y: int) -> str:
+    """Text on a white tag, shrunk to stay within its cell."""
+    size = min(24, 130 / len(text))
+    width = max(30, round(0.62 * size * len(text)) + 8)
+    return (
+        f'<rect x="{x + 50 - width / 2:g}" y="{y + 36}" width="{width}" height="28" rx="10" fill="#fff"/>'
+        f'<text x="{x + 50}" y="{y + 50}" dy=".35em" font-size="{size:.3g}" fill="{_INK}">{_escaped(text)}</text>'
+    )
+
+
+def _coordinates(grid: Grid, mono: bool) -> str:
+    columns = "".join(f'<text x="{100 * x + 50}" y="-24">{x + 1}</text>' for x in range(grid.width))
+    rows = "".join(f'<text x="-34" y="{100 * y + 61}">{row_name(y)}</text>' for y in range(grid.height))
+    return f'<g font-size="30" fill="{"#000" if mono else _QUIET}">{columns}{rows}</g>'
