@@ -56,7 +56,7 @@ def _disc(radius: float) -> str:
 
 
 def _ray(degrees: float) -> tuple[_Point, ...]:
-    return _polar(18.5, degrees - 17), _polar(32 if degrees % 90 else 39, degrees), _polar(18.5, degrees + 17)
+    return _polar(18.5, degrees - 17), _polar(31 if degrees % 90 else 39, degrees), _polar(18.5, degrees + 17)
 
 
 _ORANGE, _NAVY, _PINK, _GREEN = "#ee7f2d", "#20397a", "#e5579b", "#21874f"
@@ -72,7 +72,7 @@ _MOTIFS = {
     "ring": Motif("#45b56f", _NAVY, _disc(30) + _disc(18)),
     "gear": Motif(_MAROON, "#f7963e", _whole(
         (31, 0), _polar(31, 10), _polar(22, 15), _polar(22, 30), _polar(31, 35), _polar(31, 55),
-        _polar(22, 60), _polar(22, 75), _polar(31, 80)) + _disc(10)),
+        _polar(22, 60), _polar(22, 75), _polar(31, 80)) + _disc(12)),
     "heart": Motif(_PINK, "#ffe766", _whole((4, 0), (17.5, 14), (10, 30, 9.6), (0, 24, 11))),
     "eye": Motif(_PURPLE, _SKY, _whole((40, 0), (0, 22, 48)) + _disc(15) + _disc(7.5)),
     "stripes": Motif(_YELLOW, "#2793d1", _whole((5.5, 0), (5.5, 32), (0, 37.5, 5.5))
@@ -80,7 +80,7 @@ _MOTIFS = {
     "sparkle": Motif(_PURPLE, _YELLOW, _whole((42, 0), (0, 42, -50))),
     "clover": Motif(_GREEN, "#ffb3d4", _whole((33, 0), (21, 12, 12), (8, 8, 20), (12, 21, 20), (0, 33, 12))),
     "frame": Motif(_MAROON, "#5fce84", _whole((22, 0), (22, 22)) + _whole((12, 0), (12, 12))),
-    "bow": Motif(_GREEN, "#ffab45", _whole((29, 0), (27, 17, 60), (6, 4), (0, 7, 7))),
+    "bow": Motif(_GREEN, "#ffab45", _whole((24, 0), (24, 20), (6, 5), (0, 8, 8))),
     "sun": Motif(_MAROON, _YELLOW, _disc(13.5) + _pair(*_ray(45)) + _outline(_ray(90))
                  + _pair((18, 0), (39, 0), _polar(18.5, 17))),
     "dots": Motif(_SKY, "#d42f80", _pair((32, 0), (10, 0, 11)) + _whole((0, 10), (0, 32, 11))),
@@ -89,14 +89,14 @@ _MOTIFS = {
     "diamond": Motif(_YELLOW, _NAVY, _whole((35, 0), (0, 35))),
     "flower": Motif(_ORANGE, "#57288f", _whole(
         (31, 0), (22, 9, 9), _polar(16, 30, 20), (18.8, 14.6, 20), (15.5, 26.8, 9), (3.2, 23.6, 9), (0, 16, 20))
-        + _disc(8)),
+        + _disc(6)),
     "moons": Motif(_NAVY, "#f7963e", _pair((32, 0), (3, 30, 30), (17, 0, -36))),
     "snowflake": Motif(_NAVY, _SKY, _whole(
         (39, 0), (35, 3.5), (25, 3.5), (31, 10), (26, 15), (15, 3.5), (3.5, 3.5), (3.5, 15), (15, 26), (10, 31),
         (3.5, 25), (3.5, 35), (0, 39))),
     "lattice": Motif(_PINK, "#ffe766", _whole((42, 0), (0, 42)) + _pair((30, 0), (17.5, 12.5), (5, 0))
                      + _whole((0, 5), (12.5, 17.5), (0, 30))),
-    "dumbbell": Motif(_NAVY, "#f582b9", _whole((36, 0), (22, 14, 14), (8.7, 4.5, 14))),
+    "glasses": Motif(_NAVY, "#f582b9", _whole((36, 0), (17, 19, 19), (0, 8.5, 19)) + _pair((26, 0), (8, 0, 9))),
 }
 # fmt: on
 

@@ -12,7 +12,6 @@ from .motifs import MOTIF_NAMES, TRIANGLE, motif
 
 _INK = "#16181f"
 _QUIET = "#7b808a"  # Legible on light and dark pages alike.
-_MARGIN = 56
 _MIDPOINTS = ((50, 0), (100, 50), (50, 100), (0, 50))
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -94,8 +93,8 @@ def render_svg(
 
     if title is None:
         title = str(Message("motif.board_title", width=grid.width, height=grid.height, score=board.score))
-    after = 21 if any(fault.kind != "mismatch" for fault in faults) else 1  # Room for marks on the rim.
-    before = after + _MARGIN * coordinates
+    after = 28 if any(fault.kind != "mismatch" for fault in faults) else 1  # Room for marks on the rim.
+    before = 72 if coordinates else after
     return _document("".join(parts), grid.width * 100, grid.height * 100, before, after, cell, title)
 
 
@@ -116,10 +115,10 @@ def _escaped(text: str) -> str:
 def _side(color: int, mono: bool) -> str:
     ground, figure, path = motif(color)
     if mono:
-        ground, figure = "#ddd" if color == GREY else "#fff", "#000"
+        ground, figure = "#ddd" if color == GREY else "#fff", "#707070"  # Less ink, and black marks stand out.
     triangle = f'<path d="{TRIANGLE}" fill="{ground}"/>'
     if mono and color >= len(MOTIF_NAMES):  # These repeat a figure, and differ only by colour.
-        return f'{triangle}<text y="-26" font-size="24" text-anchor="middle" text-decoration="underline">{color}</text>'
+        return f'{triangle}<text y="-29" font-size="21" text-anchor="middle" text-decoration="underline">{color}</text>'
     return triangle + (f'<path d="{path}" fill="{figure}" fill-rule="evenodd"/>' if path else "")
 
 
@@ -143,7 +142,8 @@ def _clue(x: int, y: int, pin: bool) -> str:
 def _conflict(x: int, y: int, mono: bool) -> str:
     return (
         f'<g class="conflict" transform="translate({x} {y})" stroke="#fff">'
-        f'<circle r="19" fill="{"#000" if mono else "#d3122a"}" stroke-width="4"/>'
+        f'<circle r="27" fill="{_INK}" stroke="none"/>'
+        f'<circle r="20" fill="{"#000" if mono else "#d3122a"}" stroke-width="6"/>'
         '<path d="M-8-8L8 8M8-8L-8 8" stroke-width="5.5" stroke-linecap="round"/></g>'
     )
 
@@ -159,6 +159,6 @@ def _label(text: str, x: int, y: int) -> str:
 
 
 def _coordinates(grid: Grid, mono: bool) -> str:
-    columns = "".join(f'<text x="{100 * x + 50}" y="-24">{x + 1}</text>' for x in range(grid.width))
-    rows = "".join(f'<text x="-34" y="{100 * y + 61}">{row_name(y)}</text>' for y in range(grid.height))
-    return f'<g font-size="30" fill="{"#000" if mono else _QUIET}">{columns}{rows}</g>'
+    columns = "".join(f'<text x="{100 * x + 50}" y="-32">{x + 1}</text>' for x in range(grid.width))
+    rows = "".join(f'<text x="-46" y="{100 * y + 61}">{row_name(y)}</text>' for y in range(grid.height))
+    return f'<g font-size="34" fill="{"#000" if mono else _QUIET}">{columns}{rows}</g>'
