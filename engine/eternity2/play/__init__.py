@@ -1,0 +1,1 @@
+"""Making puzzles and playing them, free of the DOM."""

@@ -1,0 +1,211 @@
+"""Solvable puzzles from a seed: colour the joins of a board, then cut it up and shuffle the pieces.
+
+Links and printed sheets depend on every decision here, the budgets included. A change that alters any puzzle needs a
+new `GENERATOR_VERSION`, with the old one kept.
+"""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..model.board import Board
+from ..model.grid import Grid
+from ..model.pieces import GREY, MAX_COLOR, canonical, kind, opposite, rotated
+from ..model.puzzle import Puzzle
+from ..model.rng import Random
+from ..model.text import Eternity2Error, Message
+
+GENERATOR_VERSION = 1
+
+_SWAPS, _SWAPS_PER_CELL = 2000, 20  # the most that one attempt tries, to make its pieces distinct
+_SWAPS_IN_A_ROW = 8  # on one repeated piece, before moving to the next
+
+# The work allowed for a unique puzzle is counted in nodes, never in seconds, so that it ends alike on every machine.
+_UNIQUE_BUDGET = 100_000_000
+_COST_OF_A_CELL, _COST_OF_A_SWAP = 15_000, 1000
+
+Join = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Generated:
+    """A puzzle, the solution it was cut from, and what its user should be told about it."""
+
+    puzzle: Puzzle
+    solution: Board
+    notes: tuple[Message, ...]
+
+
+class _Group(NamedTuple):
+    """Joins that share out some colours evenly."""
+
+    joins: tuple[Join, ...]
+    colors: range
+
+
+def default_colors(width: int, height: int) -> int:
+    """Few enough colours to leave some false trails, and enough for a unique solution to be quick to find and prove."""
+    return max(3, math.isqrt(4 * Grid(width, height).size) - 2)
+
+
+def generate(
+    width: int,
+    height: int,
+    colors: int,
+    seed: int = 0,
+    *,
+    frame_colors: int = 0,
+    unique: bool = False,
+    version: int = GENERATOR_VERSION,
+) -> Generated:
+    """A solvable puzzle with `colors` colours in all, the same for a seed on every platform.
+
+    The first `frame_colors` of them go on the joins that run along the rim, and nowhere else. With `unique`, the
+    solution is proven to be the only one, up to turning the board, identical pieces and symmetric turns.
+    """
+    if version != GENERATOR_VERSION:
+        raise Eternity2Error("generator.version", found=str(version)[:40], known=GENERATOR_VERSION)
+    if not isinstance(seed, int):
+        raise Eternity2Error("generator.seed", found=str(seed)[:40])
+    grid = Grid(width, height)
+    groups = _groups(grid, colors, frame_colors)
+    forced = _forced_repeats(grid, groups)
+    name = f"generated-{width}x{height}-c{colors}{f'-f{frame_colors}' if frame_colors else ''}-s{seed}"
+    random, budget = Random(seed), _UNIQUE_BUDGET
+    while budget > 0:
+        picture = _Picture(grid, groups, random)
+        swaps = picture.separate(forced)
+        solution = picture.cut(name)
+        proven, nodes = _prove_unique(solution, budget) if unique else (False, 0)
+        if proven or not unique:
+            return Generated(solution.puzzle, solution, _notes(picture.repeats, forced))
+        budget -= nodes + _COST_OF_A_CELL * grid.size + _COST_OF_A_SWAP * swaps
+    raise Eternity2Error("generator.not_unique", width=width, height=height)
+
+
+def _groups(grid: Grid, colors: int, frame_colors: int) -> list[_Group]:
+    """All the joins as one group; or those along the rim, then the others."""
+    size = {"width": grid.width, "height": grid.height}
+    most = min(MAX_COLOR, len(grid.joins))
+    if not (isinstance(colors, int) and 1 <= colors <= most):
+        raise Eternity2Error("generator.colors", most=most, found=str(colors)[:40], **size)
+    frame = tuple(join for join in grid.joins if grid.runs_along_rim(*join[:2]))
+    inner = tuple(join for join in grid.joins if not grid.runs_along_rim(*join[:2]))
+    least, most = max(1, colors - len(inner)), min(len(frame), colors - bool(inner))
+    if not (isinstance(frame_colors, int) and (frame_colors == 0 or least <= frame_colors <= most)):
+        if least > most:
+            raise Eternity2Error("generator.frame_needs_two")
+        if least == most:
+            raise Eternity2Error("generator.frame_exactly", only=most, found=str(frame_colors)[:40], **size)
+        raise Eternity2Error("generator.frame_range", least=least, most=most, found=str(frame_colors)[:40], **size)
+    if not (frame_colors and inner):
+        return [_Group(grid.joins, range(1, colors + 1))]
+    return [_Group(frame, range(1, frame_colors + 1)), _Group(inner, range(frame_colors + 1, colors + 1))]
+
+
+def _forced_repeats(grid: Grid, groups: list[_Group]) -> int:
+    """How many pieces must repeat another, since the colours make fewer pieces of their kind than the board has."""
+    frame, inner = len(groups[0].colors), len(groups[-1].colors)
+    possible = {"corner": frame**2, "edge": frame**2 * inner, "inner": (inner**4 + inner**2 + 2 * inner) // 4}
+    needed = Counter(kind([int(not out) for out in grid.rim(cell)]) for cell in range(grid.size))
+    return sum(max(0, count - possible[name]) for name, count in needed.items())
+
+
+def _notes(repeats: int, forced: int) -> tuple[Message, ...]:
+    if not repeats:
+        return ()
+    return (Message("generator.repeats_forced" if forced else "generator.repeats_left", count=repeats),)
+
+
+class _Picture:
+    """The solved board, while its joins are being coloured."""
+
+    def __init__(self, grid: Grid, groups: list[_Group], random: Random) -> None:
+        self.grid = grid
+        self.random = random
+        self.cells = [[GREY] * 4 for _ in range(grid.size)]
+        self.around: list[list[tuple[Join, _Group]]] = [[] for _ in range(grid.size)]
+        for group in groups:
+            palette = random.shuffled(group.colors)
+            for index, join in enumerate(random.shuffled(group.joins)):
+                self._paint(join, palette[index % len(palette)])
+                for cell in (join[0], join[2]):
+                    self.around[cell].append((join, group))
+        self.pieces = [canonical(edges) for edges in self.cells]
+        self.copies = Counter(self.pieces)
+
+    @property
+    def repeats(self) -> int:
+        return self.grid.size - len(self.copies)
+
+    def separate(self, forced: int) -> int:
+        """Swap colours within a group until only `forced` pieces repeat, or give up. Returns the swaps tried."""
+        swaps, limit, cell = 0, _SWAPS + _SWAPS_PER_CELL * self.grid.size, 0
+        while self.repeats > forced and swaps < limit:
+            for _ in range(_SWAPS_IN_A_ROW):
+                if self.copies[self.pieces[cell]] == 1:
+                    break
+                join, group = self.around[cell][self.random.below(len(self.around[cell]))]
+                other = group.joins[self.random.below(len(group.joins))]
+                before = self.repeats
+                self._swap(join, other)
+                if self.repeats > before:  # a swap that changes nothing is kept: it is the way off a plateau
+                    self._swap(join, other)
+                swaps += 1
+            cell = (cell + 1) % self.grid.size
+        return swaps
+
+    def cut(self, name: str) -> Board:
+        """Shuffle and turn the pieces. Returns the board that puts them back."""
+        pieces, codes = [], [0] * self.grid.size
+        for piece, cell in enumerate(self.random.shuffled(range(self.grid.size))):
+            turns = self.random.below(4)
+            pieces.append(rotated(self.cells[cell], -turns))
+            codes[cell] = piece * 4 + turns
+        return Board(Puzzle(self.grid.width, self.grid.height, pieces, name=name), codes)
+
+    def _paint(self, join: Join, color: int) -> None:
+        cell, side, other = join
+        self.cells[cell][side] = self.cells[other][opposite(side)] = color
+
+    def _swap(self, first: Join, second: Join) -> None:
+        colors = self.cells[first[0]][first[1]], self.cells[second[0]][second[1]]
+        self._paint(first, colors[1])
+        self._paint(second, colors[0])
+        for cell in (first[0], first[2], second[0], second[2]):
+            old, self.pieces[cell] = self.pieces[cell], canonical(self.cells[cell])
+            self.copies[self.pieces[cell]] += 1
+            self.copies[old] -= 1
+            if not self.copies[old]:
+                del self.copies[old]
+
+
+def _prove_unique(solution: Board, budget: int) -> tuple[bool, int]:
+    """Whether a full search within `budget` nodes finds only forms of `solution`, and the nodes it took."""
+    from ..search.search import Search  # only here, so that a page that just deals a puzzle does not load the search
+
+    expected = _multiplicity(solution)
+    if expected > budget:
+        return False, 0
+    search = Search(solution.puzzle, _growing_squares(solution.puzzle.grid))
+    while not search.exhausted and search.solution_count <= expected and search.nodes < budget:
+        search.run(min(search.nodes + 10_000, budget - search.nodes), count=True)
+    return search.exhausted and search.solution_count == expected, search.nodes
+
+
+def _growing_squares(grid: Grid) -> list[int]:
+    """An order that closes joins early on any rectangle. Row-major must guess a whole long row before any is tested."""
+    return sorted(range(grid.size), key=lambda cell: (max(divmod(cell, grid.width)), cell))
+
+
+def _multiplicity(solution: Board) -> int:
+    """How many times a search meets this one solution."""
+    puzzle, edges = solution.puzzle, solution.edges
+    views = {edges, tuple(rotated(face, 2) for face in reversed(edges))}
+    if (side := puzzle.width) == puzzle.height:
+        came_from = [(side - 1 - column) * side + row for row in range(side) for column in range(side)]
+        views |= {tuple(rotated(view[cell], 1) for cell in came_from) for view in views}
+    exchanges = math.prod(map(math.factorial, Counter(map(canonical, edges)).values()))
+    symmetric_turns = math.prod(sum(rotated(face, turns) == face for turns in range(4)) for face in edges)
+    return len(views) * exchanges * symmetric_turns
