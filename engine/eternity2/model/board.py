@@ -60,7 +60,7 @@ class Board:
     @cached_property
     def conflicts(self) -> tuple[Conflict, ...]:
         """Every fault. A mismatch is listed once, on its upper or left cell."""
-        return conflicts(self.puzzle.grid, self.edges)
+        return conflicts(self.puzzle.grid, self.edges, self.cells)
 
     @property
     def solved(self) -> bool:
@@ -88,10 +88,11 @@ def score(grid: Grid, edges: Sequence[Edges]) -> int:
     return sum(edges[cell][side] == edges[other][opposite(side)] != GREY for cell, side, other in grid.joins)
 
 
-def conflicts(grid: Grid, edges: Sequence[Edges]) -> tuple[Conflict, ...]:
+def conflicts(grid: Grid, edges: Sequence[Edges], cells: Sequence[int] = ()) -> tuple[Conflict, ...]:
+    """An all-grey cell counts as empty, unless `cells` shows that an all-grey piece lies there."""
     found = []
     for cell, (colors, around) in enumerate(zip(edges, grid.neighbours, strict=True)):
-        if colors == BLANK:
+        if colors == BLANK and (not cells or cells[cell] == EMPTY):
             continue
         for side, other in enumerate(around):
             if other is None:

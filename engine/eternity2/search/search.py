@@ -61,7 +61,7 @@ class Search:
             self._pinned_solutions = 1
             if not count:
                 return "solved"
-        last_node = math.inf if max_nodes is None else self.nodes + int(max_nodes)
+        last_node = math.inf if max_nodes is None or max_nodes == math.inf else self.nodes + int(max_nodes)
         deadline = math.inf if seconds is None else self.seconds + seconds
         while not self.exhausted and (nodes := self.nodes) < last_node and self.seconds < deadline:
             solutions, started = self.solution_count, time.perf_counter()
