@@ -1,0 +1,1 @@
+"""The browser runtime, and the builder that writes the static site."""

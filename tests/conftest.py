@@ -1,5 +1,8 @@
 """Shared fixtures. Property tests are seeded, and have no deadline since machines differ in speed."""
 
+import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,3 +21,22 @@ def samples() -> Path:
     if not folder.is_dir():
         pytest.skip("../shared/samples is absent")
     return folder
+
+
+class Cli:
+    """Runs the command as a user would, and checks its exit code."""
+
+    def __call__(self, *arguments, stdin="", code=0):
+        command = [sys.executable, "-m", "eternity2", *map(str, arguments)]
+        done = subprocess.run(command, input=stdin, capture_output=True, text=True, encoding="utf-8", timeout=300)
+        assert done.returncode == code, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+
+@pytest.fixture
+def cli():
+    return Cli()

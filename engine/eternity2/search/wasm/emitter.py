@@ -113,7 +113,7 @@ class _Nest:
 
 
 def _thin(layout: Layout) -> Function:
-    """`thin(gate)`: rebuilds the thin tables that have this gate, by pushing free pieces on the front of their lists."""
+    """`thin(gate)`: rebuilds the thin tables with this gate, pushing free pieces on the front of their lists."""
     f = Function("thin", 1)
     (gate,) = f.parameters
     record, source, tail, head = (f.local() for _ in range(4))

@@ -20,7 +20,7 @@ class Gates:
         self._window = FIRST_WINDOW
 
     def allowance(self, budget: int) -> int:
-        """How many thinnings `budget` nodes can afford. If the search moves and a gate gets busy, this ends the call."""
+        """How many thinnings `budget` nodes can afford. Should a gate get busy, this ends the call."""
         dearest = max((self._cost(key, gate) for key, gate in self.chosen.items()), default=1)
         return int(budget / dearest / 3) + 8
 

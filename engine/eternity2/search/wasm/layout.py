@@ -4,7 +4,7 @@ A candidate list is a chain of entries. Its first entry sits in the table itself
 colours, so no pointer is read on the way. An all-zero entry is an empty list: its piece, 0, is always marked as used.
 
 Each table exists twice. The *full* one lists every piece. The *thin* one is rebuilt whenever the search places a piece
-at one depth, the table's *gate*, and leaves out the pieces used so far. Levels past the gate read the thin table, and so
+at one depth, the table's *gate*, and leaves out the pieces used so far. Levels past the gate read the thin table, and
 skip most used pieces without looking at them.
 """
 
@@ -77,7 +77,7 @@ class Layout:
         return ENTRY.pack(*colors, (code >> 2) + 1, code, following)
 
     def table(self, key: TableKey, following: dict[tuple[int, int], int]) -> bytes:
-        """The bytes from `full` to `thin`. Notes in `following`, by a list's `id` and a code in it, that entry's NEXT."""
+        """The bytes from `full` to `thin`. Notes each NEXT in `following`, by the `id` of the list and the code."""
         place = self.places[key]
         heads, tails, sources = bytearray(place.full_tails - place.full), bytearray(), bytearray()
         for colors, codes in self.plan.tables[key].items():

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: run test quick lint browser
+
+run: .venv/installed  ## Build the site and serve it on loopback
+	$(BIN)/eternity2 serve --port $(PORT)
+
+test: lint browser  ## Everything that CI runs
+	$(BIN)/pytest tests -n 2
+	$(BIN)/pytest e2e
+
+quick: .venv/installed  ## The tests that need no browser and no server
+	$(BIN)/pytest tests -n 2 -m "not slow"
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+browser: .venv/installed
+	sh scripts/install-browser.sh
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@

@@ -1,0 +1,103 @@
+"""Draws tiles. A call into the browser is slow, so each side of each colour is drawn once and then copied."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import js
+
+from eternity2.art.motifs import TRIANGLE, motif
+from eternity2.model.pieces import BLANK
+
+from .tiles import Tile
+
+INK = "#17142b"
+
+
+class Painter:
+    """For tiles of `size` device pixels. Sprites are drawn in the motifs' units: 100 wide, centred on 0."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._sprites: dict[tuple[object, ...], Any] = {}
+
+    def paint(self, context: Any, tile: Tile, x: int, y: int) -> None:
+        draw = context.drawImage
+        context.clearRect(x, y, self.size, self.size)
+        if tile.edges == BLANK:
+            if tile.fill:
+                context.fillStyle = tile.fill
+                context.fillRect(x, y, self.size, self.size)
+            draw(self._sprite(_empty), x, y)
+        else:
+            for side, color in enumerate(tile.edges):
+                draw(self._sprite(_side, color, bool(tile.faded >> side & 1), turns=side), x, y)
+        for side in range(4) if tile.faults else ():
+            if tile.faults >> side & 1:
+                draw(self._sprite(_fault, turns=side), x, y)
+        if tile.pinned:
+            draw(self._sprite(_pin, bool(tile.label)), x, y)
+        if tile.label:
+            self._label(context, tile, x + self.size / 2, y + self.size / 2)
+        if tile.ring:
+            draw(self._sprite(_ring, tile.ring), x, y)
+
+    def _label(self, context: Any, tile: Tile, x: float, y: float) -> None:
+        context.font = f"700 {self.size * 0.34:.1f}px system-ui, sans-serif"
+        context.textAlign, context.textBaseline, context.lineJoin = "center", "middle", "round"
+        context.strokeStyle, context.fillStyle, context.lineWidth = INK, "#fff", self.size * 0.11
+        context.strokeText(tile.label, x, y, self.size * 0.85)
+        context.fillText(tile.label, x, y, self.size * 0.85)
+
+    def _sprite(self, draw: Callable[..., None], *arguments: object, turns: int = 0) -> Any:
+        key = draw, turns, *arguments
+        if key not in self._sprites:
+            self._sprites[key] = sprite = js.OffscreenCanvas.new(self.size, self.size)
+            context = sprite.getContext("2d")
+            scale = self.size / 100
+            cos, sin = scale * round(math.cos(turns * math.pi / 2)), scale * round(math.sin(turns * math.pi / 2))
+            context.setTransform(cos, sin, -sin, cos, self.size / 2, self.size / 2)
+            draw(context, *arguments)
+        return self._sprites[key]
+
+
+def _fill(context: Any, path: str, color: str) -> None:
+    context.fillStyle = color
+    context.fill(js.Path2D.new(path), "evenodd")
+
+
+def _stroke(context: Any, path: str, color: str, width: float) -> None:
+    context.strokeStyle, context.lineWidth = color, width
+    context.stroke(js.Path2D.new(path))
+
+
+def _empty(context: Any) -> None:
+    _fill(context, "M-47-47H47V47H-47Z", "rgb(140 135 180 / 16%)")
+
+
+def _side(context: Any, color: int, faded: bool) -> None:
+    ground, figure, path = motif(color)
+    context.globalAlpha = 0.2 if faded else 1
+    _fill(context, TRIANGLE, ground)
+    _fill(context, path, figure)
+    _stroke(context, "M-50-50H50", "rgb(23 20 43 / 60%)", 2.5)
+
+
+def _fault(context: Any) -> None:
+    """Half of a barred lozenge across the join: a shape as well as a colour."""
+    bar = "M-44-50l9 12h70l9-12z"
+    _stroke(context, bar, "#fff", 8)
+    _fill(context, bar, "#e3122c")
+
+
+def _pin(context: Any, aside: bool) -> None:
+    if aside:
+        context.translate(-30, -30)
+    dot = "M-11 0a11 11 0 1 0 22 0a11 11 0 1 0-22 0"
+    _stroke(context, dot, INK, 10)
+    _fill(context, dot, "#fff")
+
+
+def _ring(context: Any, color: str) -> None:
+    _stroke(context, "M-43-43H43V43H-43Z", INK, 14)
+    _stroke(context, "M-44-44H44V44H-44Z", color, 9)

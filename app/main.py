@@ -1,0 +1,5 @@
+"""Where PyScript starts."""
+
+from .router import Router
+
+router = Router()

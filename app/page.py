@@ -1,0 +1,171 @@
+"""The base of every page's controller: its elements, its settings in the link, its buttons and its errors."""
+
+import asyncio
+import traceback
+from collections.abc import Iterable, Mapping
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+import js
+from pyodide.ffi import JsException
+
+from eternity2.model.text import Catalogue, Eternity2Error
+
+from .dom import element
+from .scope import Scope
+from .workers import Workers
+
+_TOAST_SECONDS = 4
+
+
+class Page:
+    """A button with `data-action="x"` calls `do_x(button)`, and a changed control calls `changed(name)`.
+
+    Handlers may be async. An `Eternity2Error` that one raises is shown in the page's `#error`.
+    """
+
+    def __init__(self, t: Catalogue, workers: Workers) -> None:
+        self.t = t
+        self.workers = workers
+        self.root = js.document.getElementById("main")
+        self.scope = Scope(self.show_error)
+        self._toast: asyncio.Task[None] | None = None
+        self._stats: dict[str, Any] = {}
+
+    async def mount(self) -> None:
+        """Bring the page to life, showing the state in its link."""
+
+    def changed(self, name: str) -> Any:
+        """The visitor changed the control called `name`."""
+
+    async def start(self) -> None:
+        """Mount, then listen, and then press the buttons that were clicked while Python was loading."""
+        try:
+            await self.mount()
+        except Eternity2Error as error:
+            self.show_error(error)
+        self.scope.on(self.root, "click", lambda event: self._press(event.target.closest("[data-action]")))
+        self.scope.on(self.root, "change", self._change)
+        for button in sorted(self.all("[data-pending]"), key=lambda button: int(button.dataset.pending)):
+            button.removeAttribute("data-pending")
+            self.scope.call(self._press, button)
+
+    def _press(self, button: Any) -> Any:
+        if button and (handler := getattr(self, f"do_{button.dataset.action}", None)):
+            self.show_error(None)
+            return handler(button)
+
+    def _change(self, event: Any) -> Any:
+        if name := event.target.getAttribute("name"):
+            self.show_error(None)
+            return self.changed(name)
+
+    def find(self, selector: str) -> Any:
+        return self.root.querySelector(selector)
+
+    def all(self, selector: str) -> list[Any]:
+        return list(self.root.querySelectorAll(selector))
+
+    def button(self, action: str) -> Any:
+        return self.find(f"[data-action={action}]")
+
+    def control(self, name: str) -> Any:
+        return self.find(f"[name={name}]")
+
+    def value(self, name: str) -> str:
+        """A checkbox reads `1` or `0`."""
+        control = self.control(name)
+        return str(int(control.checked) if control.type == "checkbox" else control.value)
+
+    def checked(self, name: str) -> bool:
+        return self.value(name) == "1"
+
+    def number(self, name: str) -> int:
+        """The whole number in a control, within its `min` and `max`."""
+        control = self.control(name)
+        text, least, most = control.value.strip(), int(control.min), int(control.max)
+        if not (text.isascii() and text.isdigit() and len(text) < 19 and least <= int(text) <= most):
+            raise Eternity2Error("model.range", name=_label(control), least=least, most=most, found=text[:40])
+        return int(text)
+
+    def set_value(self, name: str, value: object) -> None:
+        control, text = self.control(name), str(value)
+        if control.type == "checkbox":
+            control.checked = text in ("1", "True", "true")
+            return
+        if control.tagName == "SELECT" and text not in (choices := [option.value for option in control.options]):
+            raise Eternity2Error("model.choice", name=_label(control), found=text[:40], choices=", ".join(choices))
+        previous, control.value = control.value, text
+        if control.type == "number" and control.value != text:
+            control.value = previous
+            limits = {"least": int(control.min), "most": int(control.max)}
+            raise Eternity2Error("model.range", name=_label(control), found=text[:40], **limits)
+
+    def touched(self, name: str) -> bool:
+        """Whether the visitor set this control before Python was ready. That wins over the link."""
+        return bool(self.control(name).hasAttribute("data-touched"))
+
+    @property
+    def link(self) -> dict[str, str]:
+        """The parameters of the query and of the fragment."""
+        return dict(parse_qsl(js.location.search[1:]) + parse_qsl(js.location.hash[1:]))
+
+    def read_link(self, names: Iterable[str]) -> None:
+        """Set these controls from the link. A bad value is reported, and its control keeps its default."""
+        link = self.link
+        for name in names:
+            if name in link and not self.touched(name):
+                self.scope.call(self.set_value, name, link[name])
+
+    def write_link(self, parameters: Mapping[str, object]) -> None:
+        query = urlencode(parameters, safe=",*:")
+        js.history.replaceState(js.history.state, "", js.location.pathname + (f"?{query}" if query else ""))
+
+    def url(self, route: str) -> str:
+        """The full address of one of our routes, in this language."""
+        language = "" if self.t.language == "en" else f"{self.t.language}/"
+        return f"{js.eternity2.root}{language}{route.strip('/')}/"
+
+    def stat(self, name: str, value: float, text: str | None = None) -> None:
+        """Show a figure in the element with this `data-testid`."""
+        if name not in self._stats:
+            self._stats[name] = self.find(f"[data-testid={name}]")
+        self._stats[name].textContent = self.t.number(value) if text is None else text
+        self._stats[name].setAttribute("data-value", str(value))
+
+    def show_error(self, error: Exception | None) -> None:
+        if error is None:
+            text = ""
+        elif isinstance(error, Eternity2Error):
+            text = self.t.say(error.message)
+        else:
+            js.console.error("".join(traceback.format_exception(error)))
+            text = self.t("shell.bug", cause=str(error)[:200])
+        if box := self.find("#error"):
+            box.textContent, box.hidden = text, not text
+        elif text:
+            self.toast(text)
+
+    def toast(self, text: str) -> None:
+        async def show() -> None:
+            area = js.document.getElementById("toast")
+            area.replaceChildren(element("p", text, class_="toast"))
+            await asyncio.sleep(_TOAST_SECONDS)
+            area.replaceChildren()
+
+        if self._toast:
+            self._toast.cancel()
+        self._toast = self.scope.spawn(show())
+
+    async def copy(self, text: str) -> None:
+        try:
+            await js.navigator.clipboard.writeText(text)
+        except (JsException, AttributeError):  # refused, or not a secure context
+            js.prompt(self.t("shell.copy_by_hand"), text)
+        else:
+            self.toast(self.t("shell.copied"))
+
+
+def _label(control: Any) -> str:
+    label = control.closest("label")
+    return str(label.querySelector("span").textContent if label else control.name)

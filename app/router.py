@@ -1,0 +1,105 @@
+"""Moves between prerendered pages without reloading, so that one interpreter serves the whole visit."""
+
+import asyncio
+import importlib
+import json
+import traceback
+from typing import Any
+
+import js
+from pyodide.ffi import JsException
+
+from eternity2.model.text import Catalogue
+
+from .page import Page
+from .scope import Scope
+from .workers import Workers
+
+
+class Router:
+    def __init__(self) -> None:
+        self.page: Page | None = None
+        self._workers = Workers()
+        self._catalogues: dict[str, Catalogue] = {}
+        self._scope = Scope(lambda error: js.eternity2.fail("".join(traceback.format_exception(error))))
+        self._scope.on(js.document, "click", self._click)
+        self._scope.on(js.window, "popstate", self._back)
+        self._path: str = js.location.pathname
+        self._moving: asyncio.Task[None] = self._scope.spawn(self._mount())
+
+    def _click(self, event: Any) -> None:
+        link = event.target.closest("a[href]")
+        modified = event.ctrlKey or event.metaKey or event.shiftKey or event.altKey or event.button
+        if not link or modified or event.defaultPrevented or link.hasAttribute("target"):
+            return
+        if link.hasAttribute("download") or not hasattr(link, "pathname") or not link.pathname.endswith("/"):
+            return
+        if link.href.startswith(js.eternity2.root) and not _is_anchor(link):
+            event.preventDefault()
+            self._go(link.href, push=True)
+
+    def _back(self, _: Any) -> None:
+        fragment = js.location.hash
+        if js.location.pathname != self._path or (self.page and not (fragment and "=" not in fragment)):
+            self._go(js.location.href, push=False)
+
+    def _go(self, address: str, push: bool) -> None:
+        self._moving.cancel()
+        js.document.documentElement.removeAttribute("data-ready")
+        self._moving = self._scope.spawn(self._navigate(address, push))
+
+    async def _navigate(self, address: str, push: bool) -> None:
+        document = js.document
+        fetched = await _fetch(address)
+        current, fresh = document.getElementById("page"), fetched and fetched.getElementById("page")
+        if not fresh or fresh.dataset.application != current.dataset.application:  # an error page, or a newer build
+            js.location.assign(address) if push else js.location.reload()
+            return
+        if self.page:
+            self.page.scope.close()
+            self.page = None
+        if push:
+            js.history.replaceState(js.scrollY, "")
+            js.history.pushState(0, "", address)
+        self._path = js.location.pathname
+        document.title, document.documentElement.lang = fetched.title, fetched.documentElement.lang
+        for old in document.querySelectorAll("[data-page-meta]"):
+            old.remove()
+        document.head.append(*fetched.querySelectorAll("[data-page-meta]"))
+        for hint in fresh.querySelectorAll("noscript"):
+            hint.remove()
+        current.replaceWith(fresh)
+        document.getElementById("main").focus()
+        js.scrollTo(0, js.history.state or 0)
+        if push and (anchor := document.getElementById(js.location.hash[1:])):
+            anchor.scrollIntoView()
+        await self._mount()
+
+    async def _mount(self) -> None:
+        root, settings = js.document.documentElement, js.document.getElementById("page").dataset
+        root.removeAttribute("data-failed")
+        if settings.controller:
+            if root.lang not in self._catalogues:
+                language = root.lang
+                self._catalogues[language] = Catalogue(language, json.loads(await js.eternity2.catalogue(language)))
+            for package in settings.packages.split():
+                await js.eternity2.install(package)
+            module = importlib.import_module(f"pages.{settings.controller}.controller")
+            self.page = page = module.Controller(self._catalogues[root.lang], self._workers)
+            await page.start()
+        root.setAttribute("data-ready", "")
+
+
+def _is_anchor(link: Any) -> bool:
+    """A jump within this page, which the browser does by itself."""
+    here = link.pathname == js.location.pathname and link.search == js.location.search
+    return bool(here and link.hash and "=" not in link.hash)
+
+
+async def _fetch(address: str) -> Any:
+    url = js.URL.new(address)
+    try:
+        response = await js.fetch(url.origin + url.pathname)
+        return js.DOMParser.new().parseFromString(await response.text(), "text/html") if response.ok else None
+    except JsException:
+        return None

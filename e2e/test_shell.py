@@ -1,0 +1,51 @@
+from playwright.sync_api import expect
+
+
+def test_pages_are_readable_without_scripts(new_visitor):
+    visitor = new_visitor(java_script_enabled=False)
+    visitor.page.goto(visitor.url + "es/playground/")
+    expect(visitor.page.locator("h1")).to_have_text("Zona de juego")
+
+
+def test_navigation_keeps_the_interpreter_and_the_language_switch_keeps_the_state(visitor):
+    page = visitor.open("/")
+    page.evaluate("window.sameVisit = true")
+    page.click(".masthead a[href$='/playground/']")
+    page.click(".cards a[href$='/watch/']")
+    visitor.ready().select_option("[name=path]", "snake")
+    page.click("a[hreflang=fr]")
+    expect(page.locator("h1")).to_have_text("Regarder un solveur")
+    expect(visitor.ready().locator("[name=path]")).to_have_value("snake")
+    assert page.get_attribute("html", "lang") == "fr"
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Watch a solver")
+    assert page.evaluate("window.sameVisit")
+
+
+def test_the_theme_is_remembered(visitor):
+    page = visitor.open("/")
+    page.click("[data-theme-switch]")
+    page.reload()
+    assert page.evaluate("getComputedStyle(document.documentElement).colorScheme") == "dark"
+
+
+def test_what_is_done_before_python_is_ready_is_kept(visitor):
+    page, held = visitor.page, []
+    page.route("**/pyodide.asm.wasm", lambda route: held.append(route) if held != ["open"] else route.continue_())
+    page.goto(visitor.url + "playground/watch/?puzzle=clue1", wait_until="domcontentloaded")
+    page.select_option("[name=puzzle]", "sample")
+    visitor.press("run")
+    expect(page.locator(".toast.loading")).to_be_visible()
+    waiting, held[:] = held.copy(), ["open"]
+    for route in waiting:
+        route.continue_()
+    expect(page.locator("#status")).to_contain_text("Solved")
+    assert visitor.figure("depth") == 25
+
+
+def test_a_runtime_that_fails_to_load_is_reported(visitor):
+    visitor.page.route("**/pyodide.mjs", lambda route: route.abort())
+    visitor.page.goto(visitor.url + "playground/watch/")
+    expect(visitor.page.locator(".toast.failed")).to_be_visible()
+    visitor.page.close()
+    visitor.faults.clear()

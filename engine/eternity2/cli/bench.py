@@ -1,0 +1,67 @@
+"""`eternity2 bench`: a fixed workload, timed in rounds, beside a baseline if one is given."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..model.text import Eternity2Error
+from . import output
+from .options import PUZZLE_HELP, Clues, FillOrder, Json, open_puzzle
+
+
+def run_baseline(script: Path, puzzle: str, nodes: int) -> dict[str, Any]:
+    """Run `python SCRIPT PUZZLE --max-nodes N`, which prints JSON with `nodes` and `seconds`."""
+    done = subprocess.run([sys.executable, script, puzzle, "--max-nodes", str(nodes)], capture_output=True, text=True)
+    try:
+        result = json.loads(done.stdout)
+        return {"nodes": result["nodes"], "rate": result["nodes"] / max(result["seconds"], 1e-9)}
+    except (ValueError, KeyError, TypeError) as error:
+        cause = (done.stderr.strip().splitlines() or [str(error)])[-1]
+        raise Eternity2Error("search.baseline", path=str(script), cause=cause) from error
+
+
+def bench(
+    source: Annotated[str, typer.Argument(metavar="[PUZZLE]", help=PUZZLE_HELP)] = "official",
+    path: FillOrder = "row-major",
+    clues: Clues = "none",
+    nodes: Annotated[int, typer.Option(min=1, help="Placements in each round.")] = 500_000_000,
+    rounds: Annotated[int, typer.Option(min=1)] = 3,
+    baseline: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="A row-major solver to run after each round.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Measure nodes per second on one core."""
+    from ..search.search import Search
+
+    puzzle = open_puzzle(source, clues)
+    rates, setups, others = [], [], []
+    for number in range(1, rounds + 1):
+        started = time.perf_counter()
+        search = Search(puzzle, path)
+        setups.append(time.perf_counter() - started)
+        search.run(nodes, count=True)
+        rates.append(search.nodes / max(search.seconds, 1e-9))
+        line = f"round {number}: {output.pace(search.nodes, search.seconds)}"
+        if baseline:
+            others.append(run_baseline(baseline, source, nodes))
+            line += f"; baseline {others[-1]['nodes']:,} nodes at {others[-1]['rate'] / 1e6:,.1f} million/s"
+        print(line, file=sys.stderr)
+
+    result: dict[str, Any] = {"backend": search.backend, "nodes": search.nodes, "solutions": search.solution_count}
+    result |= {"nodes_per_second": statistics.median(rates), "setup_seconds": setups[0]}
+    summary = f"{result['nodes_per_second'] / 1e6:,.1f} million nodes/s, after {setups[0]:.2f} s of set-up"
+    if others:
+        result["baseline_nodes_per_second"] = statistics.median(other["rate"] for other in others)
+        result["ratio"] = statistics.median(rate / other["rate"] for rate, other in zip(rates, others, strict=True))
+        summary += f"; {result['ratio']:.2f} times the baseline"
+    if as_json:
+        output.print_json(result)
+    else:
+        print(f"{summary}; {search.nodes:,} nodes, {search.solution_count:,} solutions")

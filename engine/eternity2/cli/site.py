@@ -1,0 +1,40 @@
+"""`eternity2 serve` and `build`: the only way from the engine to the site's builder."""
+
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated
+
+import typer
+
+from ..model.text import site_root
+
+BasePath = Annotated[str, typer.Option(metavar="/p/", help="The path that the site is served under.")]
+
+
+def _builder(module: str) -> ModuleType:
+    sys.path.insert(0, str(site_root()))
+    return importlib.import_module(f"app.builder.{module}")
+
+
+def build(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder, or an earlier build.")],
+    base_path: BasePath = "/",
+    site_url: Annotated[str, typer.Option(metavar="URL", help="The public address, for the sitemap and links.")] = "",
+) -> None:
+    """Write the static site. The first run downloads the browser runtime, and needs npm."""
+    _builder("site").build(folder, base_path, site_url)
+    print(f"Built the site in {folder}")
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    base_path: BasePath = "/",
+) -> None:
+    """Build the site and serve it on loopback."""
+    with tempfile.TemporaryDirectory() as folder, _builder("server").Server(Path(folder), base_path, port) as server:
+        _builder("site").build(Path(folder), base_path)
+        print(f"Serving on {server.url}", flush=True)
+        server.serve_forever()

@@ -1,0 +1,1 @@
+"""Reading and writing the files and links that people use."""

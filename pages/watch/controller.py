@@ -1,0 +1,161 @@
+"""Watch: a search in the worker, and its board, figures and plot on the page."""
+
+import time
+from collections import deque
+from typing import Any
+
+from app.board.canvas import BoardCanvas
+from app.board.tiles import board_tiles
+from app.charts import Axis, Series, chart
+from app.page import Page
+from app.puzzle_choice import PuzzleChoice
+from app.workers import Job
+from eternity2 import Board, Eternity2Error, Puzzle
+
+SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, None)  # by position of the slider
+_PLOT_SECONDS = 0.25
+_RATE_SECONDS = 2
+
+
+class Controller(Page):
+    async def mount(self) -> None:
+        self.canvas = BoardCanvas(self.scope, self.find("#board"))
+        self.choice = PuzzleChoice(self)
+        self.puzzle: Puzzle | None = None
+        self.job: Job | None = None
+        self.latest: dict[str, Any] = {}
+        self.running = False
+        self.commands_sent = 0
+        self.speed: int | None = None
+        self.samples: deque[tuple[float, int]] = deque()
+        self.plotted = 0.0
+        self.redraw = self.scope.once_a_frame(self.draw)
+        self.scope.on(self.control("speed"), "input", lambda _: self.changed("speed"))
+        self.read_link(("path", "view"))
+        self.scope.call(self.read_speed)
+        self.restart(self.link.get("run") == "1")
+
+    def read_speed(self) -> None:
+        text = self.link.get("speed", "max")
+        if self.touched("speed"):
+            self.speed = SPEEDS[int(self.value("speed"))]
+        elif text != "max":
+            if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text)):
+                raise Eternity2Error("watch.bad_speed", found=text[:20])
+            self.speed = int(text)
+            self.set_value("speed", sum(speed < self.speed for speed in SPEEDS[:-2] if speed))
+
+    def restart(self, running: bool) -> None:
+        if self.job:
+            self.job.cancel()
+        self.job, self.latest, self.commands_sent = None, {}, 0
+        self.command(running=False)
+        self.puzzle = puzzle = self.choice.puzzle()
+        self.find("#notes").textContent = " ".join(map(self.t.say, self.choice.notes))
+        self.find("#notes").hidden = not self.choice.notes
+        fields = [puzzle.width, puzzle.height, puzzle.pieces, puzzle.clues]
+        arguments = {"puzzle": fields, "path": self.value("path"), "seed": self.choice.seed}
+        self.job = self.workers.shared.start(self.scope, "pages.watch.task:watch", arguments, self.receive)
+        self.command(running)
+        self.draw()
+
+    def command(self, running: bool, step: bool = False) -> None:
+        self.running = running
+        self.samples.clear()
+        if self.job:
+            self.commands_sent += 1
+            self.job.send(running=running, step=step, speed=self.speed)
+            self.save_link()
+        self.show_controls()
+
+    def save_link(self) -> None:
+        link = self.choice.parameters() | {"path": self.value("path"), "speed": self.speed or "max"}
+        link |= {"seed": self.value("seed")} if link["path"] == "random" else {}
+        link |= {"view": "deepest"} if self.value("view") == "deepest" else {}
+        self.write_link(link | ({"run": 1} if self.running else {}))
+
+    def changed(self, name: str) -> None:
+        if name == "speed":
+            self.speed = SPEEDS[int(self.value("speed"))]
+            self.command(self.running)
+        elif name == "view":
+            self.save_link()
+            self.redraw()
+        else:
+            self.restart(self.running)
+
+    def do_run(self, _: Any) -> None:
+        self.command(running=True) if self.job and not self.latest.get("exhausted") else self.restart(running=True)
+
+    def do_pause(self, _: Any) -> None:
+        self.command(running=False)
+        self.redraw()
+
+    def do_step(self, _: Any) -> None:
+        self.command(running=False, step=True)
+
+    def do_reset(self, _: Any) -> None:
+        self.restart(running=False)
+
+    def receive(self, update: dict[str, Any]) -> None:
+        self.latest = update
+        if update["commands_seen"] == self.commands_sent and self.running != update["running"]:  # it stopped by itself
+            self.running = False
+            self.save_link()
+            self.show_controls()
+        if self.running:
+            self.samples.append((update["time"], sum(update["per_depth"])))
+            while len(self.samples) > 2 and update["time"] - self.samples[0][0] > _RATE_SECONDS:
+                self.samples.popleft()
+        self.redraw()
+
+    def show_controls(self) -> None:
+        shown, other = map(self.button, ("pause", "run") if self.running else ("run", "pause"))
+        focused = other.matches(":focus")
+        shown.hidden, other.hidden = False, True
+        if focused:
+            shown.focus()
+        text = self.t("watch.steps_a_second", count=self.speed) if self.speed else self.t("watch.flat_out")
+        self.find("#speed").textContent = text
+        self.control("speed").setAttribute("aria-valuetext", text)
+
+    def draw(self) -> None:
+        if not (puzzle := self.puzzle):
+            return
+        latest, free = self.latest, puzzle.grid.size - len(puzzle.clues)
+        tiles = board_tiles(Board(puzzle, latest.get(self.value("view"))))
+        if (step := latest.get("step")) and self.value("view") == "current":
+            tiles[step[1]] = tiles[step[1]]._replace(ring="#fff" if step[0] == "place" else "#ff5566")
+        self.canvas.show(puzzle.grid, tiles)
+
+        per_depth: list[int] = latest.get("per_depth", [0] * free)
+        nodes, depth = sum(per_depth), latest.get("depth", 0)
+        self.stat("nodes", nodes)
+        self.stat("backtracks", latest.get("backtracks", 0))
+        self.stat("depth", depth, self.t("watch.depths", depth=depth, deepest=free - per_depth.count(0), free=free))
+        if len(self.samples) > 1:
+            (first_time, first), (last_time, last) = self.samples[0], self.samples[-1]
+            self.stat("rate", round((last - first) / max(last_time - first_time, 1e-3)))
+        elif not nodes:
+            self.stat("rate", 0)
+        if (status := self.status(puzzle, free, nodes)) != self.find("#status").textContent:
+            self.find("#status").textContent = status
+        if not self.running or time.monotonic() - self.plotted > _PLOT_SECONDS:
+            self.plotted = time.monotonic()
+            shares = [(depth, 100 * count / max(1, nodes)) for depth, count in enumerate(per_depth, 1)]
+            axes = Axis(self.t("watch.plot_x"), 0, free), Axis(self.t("watch.plot_y"), 0)
+            self.find("#plot").innerHTML = chart(self.t, [Series("", shares, "area")], *axes)
+
+    def status(self, puzzle: Puzzle, free: int, nodes: int) -> str:
+        latest, t = self.latest, self.t
+        if not latest:
+            return t("watch.status.starting" if self.running else "watch.status.ready")
+        if latest["exhausted"]:
+            return t("watch.status.exhausted", count=latest["solutions"])
+        if latest["depth"] == free:
+            return t("watch.status.solved", number=latest["solutions"])
+        if (step := latest["step"]) and (not self.running or (self.speed or 99) <= 2):
+            return t(f"watch.steps.{step[0]}", piece=(step[2] >> 2) + 1, cell=puzzle.grid.name(step[1]))
+        if self.running:
+            return t("watch.status.searching" if latest["backend"] == "compiled" else "watch.status.fallback")
+        return t("watch.status.paused" if nodes else "watch.status.ready")

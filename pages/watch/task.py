@@ -1,0 +1,73 @@
+"""In the worker: runs a search at the speed that the page asks for, and reports as it goes."""
+
+import time
+from typing import Any
+
+from app.worker import Channel
+from eternity2 import Puzzle, Search, Step
+
+_FRAME_SECONDS = 0.04
+_MOST_SINGLE_STEPS = 1000  # a second; above this a step is a placement, and backtracks are not shown one by one
+
+
+class _Run:
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.running = False
+        self.speed: int | None = None  # steps a second, or flat out
+        self.owed = 0.0  # steps that are due
+        self.last_step: Step | None = None
+        self.commands_seen = 0
+
+    def obey(self, command: dict[str, Any]) -> None:
+        self.commands_seen += 1
+        self.running, self.speed, self.owed = command["running"], command["speed"], 1
+        if command["step"]:
+            self.last_step = self.search.step()
+
+    def advance(self) -> None:
+        search, solutions = self.search, self.search.solution_count
+        self.last_step = None
+        if self.speed is None or self.speed > _MOST_SINGLE_STEPS:
+            search.run(self.speed and int(self.owed), _FRAME_SECONDS)
+        else:
+            for _ in range(int(self.owed)):
+                self.last_step = search.step()
+                if search.solution_count > solutions:
+                    break
+        self.owed %= 1
+        self.running = not search.exhausted and search.solution_count == solutions
+
+    def report(self) -> dict[str, Any]:
+        search = self.search
+        return {
+            "current": search.board.cells,
+            "deepest": search.deepest.cells,
+            "per_depth": search.nodes_per_depth,
+            "backtracks": search.backtracks,
+            "depth": search.depth,
+            "solutions": search.solution_count,
+            "exhausted": search.exhausted,
+            "step": self.last_step,
+            "backend": search.backend,
+            "running": self.running,
+            "commands_seen": self.commands_seen,
+            "time": time.perf_counter(),
+        }
+
+
+async def watch(channel: Channel, puzzle: list[Any], path: str, seed: int) -> None:
+    run = _Run(Search(Puzzle(*puzzle), path, seed=seed))
+    while True:
+        started = time.perf_counter()
+        if run.running:
+            run.advance()
+        channel.update(**run.report())
+        wait = None
+        if run.running:
+            period = max(_FRAME_SECONDS, (1 - run.owed) / run.speed) if run.speed else 0
+            wait = max(0, period - (time.perf_counter() - started))
+        commands = await channel.commands(wait)
+        run.owed += (run.speed or 0) * min(1.1, time.perf_counter() - started)
+        for command in commands:
+            run.obey(command)

@@ -1,0 +1,64 @@
+import json
+import signal
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from eternity2 import Search, generate
+
+COMMAND = [sys.executable, "-m", "eternity2"]
+
+
+def test_solve_reports_the_library_s_search(cli):
+    text = cli("generate", "--size", "5x4", "--colors", "5", "--seed", "3").stdout
+    search = Search(generate(5, 4, 5, 3).puzzle, "snake")
+    search.run()
+    for backend in ("compiled", "python"):
+        result = cli.json("solve", "-", "--path", "snake", "--backend", backend, stdin=text)
+        assert (result["status"], result["nodes"], result["solutions"]) == ("solved", search.nodes, 1)
+        assert result["board_edges"] == search.board.board_edges
+
+
+def test_count_and_limits(cli):
+    result = cli.json("solve", "sample", "--count")
+    assert (result["status"], result["solutions"]) == ("exhausted", 4)
+    result = cli.json("solve", "official", "--max-nodes", "12345")
+    assert (result["status"], result["nodes"]) == ("stopped", 12345)
+    assert cli.json("solve", "official", "--seconds", "0.1")["status"] == "stopped"
+    assert cli.json("bench", "--nodes", "1000", "--rounds", "1")["nodes"] == 1000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("solve nowhere.txt", "nowhere.txt"),
+        ("solve sample --path zigzag", "zigzag"),
+        ("solve sample --path A1,A2", "leaves out 23 cells"),
+        ("solve sample --clues some", "some"),
+        ("generate --size 40x2 --colors 3", "40×2"),
+        ("render sample /no/such/folder/out.svg", "/no/such/folder"),
+        ("build tests", "not an earlier build"),
+        ("build out --base-path /../", "base path"),
+    ],
+)
+def test_bad_input_is_named(cli, arguments, cause):
+    done = cli(*arguments.split(), code=2)
+    assert cause in done.stderr
+    assert not done.stdout
+
+
+def test_ctrl_c_prints_the_deepest_board():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*COMMAND, "solve", "official", "--json"], **pipes) as process:
+        assert "nodes in" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.stdout.read())
+    assert (process.returncode, result["status"]) == (130, "stopped")
+    assert result["placed"] > 100
+
+
+def test_render(cli, tmp_path):
+    cli("render", "clue2", tmp_path / "out.svg")
+    assert "72" in [node.text for node in ElementTree.parse(tmp_path / "out.svg").iter()]

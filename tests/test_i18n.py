@@ -1,0 +1,55 @@
+"""Every key is in every language with the same values, and the code uses exactly the keys that exist."""
+
+import re
+
+import pytest
+
+from eternity2.model.text import LANGUAGES, load_catalogue, site_root
+
+ENGLISH = load_catalogue("en").strings
+FILE_SUFFIXES = ("py", "js", "json", "toml", "txt", "html", "css", "svg", "png", "md", "csv", "zip", "xml", "db")
+
+
+def stem(key):
+    return re.sub(r"\.(one|other)$", "", key)
+
+
+def literals():
+    """Quoted strings that look like keys, whole or as a prefix to which something is added."""
+    root, namespaces = site_root(), {key.partition(".")[0] for key in ENGLISH}
+    files = [root / "index.html"]
+    for folder in ("engine", "app", "pages", "research"):
+        files += [*(root / folder).rglob("*.py"), *(root / folder).rglob("*.html")]
+    text = "\n".join(
+        file.read_text(encoding="utf-8") for file in files if file != root / "engine/eternity2/__init__.py"
+    )
+    found = {key for key in re.findall(r"""["']([a-z_]+\.[\w.-]*)(?=["'{])""", text) if key.split(".")[0] in namespaces}
+    whole = {key for key in found if not key.endswith(".")}
+    pages = [page.parent.name for page in root.glob("pages/*/page.toml")]
+    implied = {f"{page}.{key}" for page in pages for key in ("title", "description", "nav")}
+    return whole, implied, tuple(found - whole)
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_translations_have_the_same_keys_and_values(language):
+    strings = load_catalogue(language).strings
+    assert sorted(strings) == sorted(ENGLISH)
+    names = re.compile(r"\{(\w+)").findall
+    assert [key for key in ENGLISH if set(names(strings[key])) != set(names(ENGLISH[key]))] == []
+
+
+def test_no_key_is_missing_or_unused():
+    whole, implied, prefixes = literals()
+    keys = set(map(stem, ENGLISH)) | set(ENGLISH)
+    assert sorted(key for key in whole - keys if not key.endswith(tuple(f".{s}" for s in FILE_SUFFIXES))) == []
+    used = whole | implied
+    assert sorted(key for key in ENGLISH if not ({key, stem(key)} & used or key.startswith(prefixes))) == []
+
+
+def test_numbers_and_plurals_follow_the_language():
+    en, fr, es = map(load_catalogue, LANGUAGES)
+    assert [t.number(1234567.5, 1) for t in (en, fr)] == ["1,234,567.5", "1\u202f234\u202f567,5"]
+    assert es.number(1234) == "1234"
+    assert en("watch.status.exhausted", count=0).endswith("0 solutions.")
+    assert fr("watch.status.exhausted", count=0).endswith("0 solution.")
+    assert fr.scientific(47.135, 2) == "1,36\u00a0×\u00a010⁴⁷"
