@@ -30,7 +30,7 @@ class Channel:
         """What the page has sent, after waiting up to `wait` seconds for something; None waits for ever."""
         received = []
         if wait == 0:
-            await asyncio.sleep(0)
+            await js.eternity2.breathe()
         else:
             try:
                 received.append(await asyncio.wait_for(self.inbox.get(), wait))
