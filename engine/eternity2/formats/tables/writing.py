@@ -1,0 +1,77 @@
+"""Writes plain four-column lists, which other tools can read, and reads them back to name what was lost."""
+
+from collections.abc import Sequence
+
+from ...model.board import Board
+from ...model.pieces import GREY, Edges
+from ...model.puzzle import Puzzle
+from ...model.text import Eternity2Error, Message
+from ..document import Document, Export
+from .reading import read_table
+from .sheet import BINARY_GREY
+
+
+def write_e2pieces(source: Board | Puzzle) -> Export:
+    puzzle = _puzzle(source)
+    lines = [f"{puzzle.width} {puzzle.height}", *(" ".join(map(str, tile)) for tile in _tiles(source))]
+    return _export(source, lines, [Message("tables.loss_clues")] if puzzle.clues else [])
+
+
+def write_csv(source: Board | Puzzle) -> Export:
+    """A clue goes on its piece's row. A board's rows are its cells, so it holds only the clues that are in place."""
+    puzzle = _puzzle(source)
+    clues, losses = {}, []
+    for clue in puzzle.clues:
+        if (clue.cell, clue.rotation) == (0, 0):
+            losses.append(Message("tables.loss_first_cell"))
+        elif isinstance(source, Board) and source.edges[clue.cell] != puzzle.faces[clue.code]:
+            losses.append(Message("tables.loss_clue", cell=puzzle.grid.name(clue.cell)))
+        else:
+            y, x = divmod(clue.cell, puzzle.width)
+            clues[clue.cell if isinstance(source, Board) else clue.piece] = f"{x},{y},{clue.rotation}"
+    lines = [str(puzzle.width) if puzzle.width == puzzle.height else f"{puzzle.width},{puzzle.height}"]
+    for index, tile in enumerate(_tiles(source)):
+        words = (f"{BINARY_GREY if color == GREY else color:016b}" for color in tile)
+        lines.append(",".join([*words, clues.get(index, "0,0,0")]))
+    return _export(source, lines, losses)
+
+
+def _puzzle(source: Board | Puzzle) -> Puzzle:
+    return source.puzzle if isinstance(source, Board) else source
+
+
+def _tiles(source: Board | Puzzle) -> Sequence[Edges]:
+    return source.edges if isinstance(source, Board) else source.pieces
+
+
+def _export(source: Board | Puzzle, lines: Sequence[str], losses: list[Message]) -> Export:
+    text = "\n".join(lines) + "\n"
+    puzzle = _puzzle(source)
+    kind = "board" if isinstance(source, Board) else "puzzle"
+    meant = {"as": kind, "grey": "0", "size": f"{puzzle.width}x{puzzle.height}", "columns": "URDL"}
+    meant |= {"rows": "top-first", "colors": "file"}
+    needed: dict[str, str] = {}
+    try:
+        while not _same(back := read_table(text, needed), source):
+            assumed = {each.option: each.value for each in back.assumptions}
+            wrong = [option for option in meant if assumed.get(option, meant[option]) != meant[option]]
+            if not wrong:
+                break
+            needed[wrong[0]] = meant[wrong[0]]
+    except Eternity2Error:
+        needed = meant
+    else:
+        if isinstance(source, Board) and (back.board.cells, back.puzzle.pieces) != (source.cells, puzzle.pieces):
+            full = source.placed == len(source.cells)
+            losses.append(Message("tables.loss_numbers" if full else "tables.loss_unplaced"))
+    if needed:
+        options = ", ".join(f"{option}={value}" for option, value in needed.items())
+        losses.append(Message(f"tables.loss_reading.{kind}", options=options))
+    return Export(text=text, losses=tuple(losses))
+
+
+def _same(document: Document, source: Board | Puzzle) -> bool:
+    back = document.board if document.kind == "board" else document.puzzle
+    return (
+        type(back) is type(source) and document.puzzle.grid == _puzzle(source).grid and _tiles(back) == _tiles(source)
+    )

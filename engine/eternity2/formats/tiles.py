@@ -1,0 +1,133 @@
+"""Turns the colours on a board's cells into a Board, without ever dropping a tile."""
+
+from collections.abc import Sequence
+
+from ..model.board import Board
+from ..model.grid import Grid
+from ..model.named import named_puzzle
+from ..model.pieces import BLANK, EMPTY, Edges, canonical, rotated
+from ..model.puzzle import Clue, Puzzle
+from ..model.text import Eternity2Error, Message
+from .document import Problem
+from .official import likeness
+
+NEAREST_AMONG = 32  # with more pieces missing, the nearest one says little and is slow to find
+
+
+def board_from_edges(
+    width: int,
+    height: int,
+    edges: Sequence[Edges],
+    *,
+    puzzle: Puzzle | None = None,
+    name: str = "",
+    numbers: Sequence[int] | None = None,
+    pins: Sequence[tuple[int, int]] = (),
+) -> tuple[Board, list[Problem]]:
+    """Numbers the tiles as in `puzzle`, or the official set if they are mostly from it; else they are their own set.
+
+    `numbers` gives each cell's piece from 0. `pins` (cell, rotation) are the clues; without any, `puzzle` keeps its own.
+    """
+    grid = Grid(width, height)
+    for values in (edges, numbers):
+        if values is not None and len(values) != grid.size:
+            raise Eternity2Error("model.cell_count", wanted=grid.size, found=len(values))
+    if puzzle and puzzle.grid != grid:
+        raise Eternity2Error("tables.other_size", found=f"{width}×{height}", wanted=f"{puzzle.width}×{puzzle.height}")
+    for cell, rotation in pins:
+        if not (0 <= cell < grid.size and 0 <= rotation < 4):
+            raise Eternity2Error("tables.pin_range", found=f"{cell}.{rotation}", last=grid.size - 1)
+    tiles = {cell: tile for cell, tile in enumerate(edges) if tile != BLANK}
+    turns = dict(pins)
+    reference = puzzle or (named_puzzle("official") if mostly_official(grid, edges) else None)
+    pieces = list(reference.pieces) if reference else [BLANK] * grid.size
+    codes = _known_codes(reference, tiles, numbers, turns) if reference else {}
+    strangers = [cell for cell in tiles if cell not in codes]
+    _add_pieces(pieces, codes, {cell: tiles[cell] for cell in strangers}, numbers, turns, nearest=bool(reference))
+
+    problems = []
+    if reference and strangers:
+        problems.append(_problem("tables.foreign", grid, strangers))
+    if numbers and (renumbered := [cell for cell in tiles if numbers[cell] != codes[cell] >> 2]):
+        problems.append(_problem("tables.renumbered", grid, renumbered))
+    if numbers and (bare := [cell for cell, number in enumerate(numbers) if number != EMPTY and cell not in tiles]):
+        problems.append(_problem("tables.number_without_tile", grid, bare))
+    known = [c for c in reference.clues if pieces[c.piece] == reference.pieces[c.piece]] if reference else []
+    clues = known if puzzle and not pins else _clues(turns, codes, known)
+    if unpinned := sorted(set(turns) - {clue.cell for clue in clues}):
+        problems.append(_problem("tables.pin_lost", grid, unpinned))
+    result = Puzzle(width, height, pieces, clues, name or (reference.name if reference else ""))
+    return Board(result, (codes.get(cell, EMPTY) for cell in range(grid.size))), problems
+
+
+def mostly_official(grid: Grid, edges: Sequence[Edges]) -> bool:
+    """An empty 16×16 board counts too, since nothing on it says otherwise."""
+    official = named_puzzle("official")
+    faces = set(official.faces)
+    tiles = [tile for tile in edges if tile != BLANK]
+    return grid == official.grid and (not tiles or 2 * sum(tile in faces for tile in tiles) > len(tiles))
+
+
+def _problem(key: str, grid: Grid, cells: Sequence[int]) -> Problem:
+    names = ", ".join(map(grid.name, cells[:8])) + ("…" if len(cells) > 8 else "")
+    return Problem(message=Message(key, cells=names), cells=tuple(cells))
+
+
+def _known_codes(
+    puzzle: Puzzle, tiles: dict[int, Edges], numbers: Sequence[int] | None, turns: dict[int, int]
+) -> dict[int, int]:
+    """Of identical pieces, a cell gets the one that it names or is pinned on it, else one not yet used."""
+    showing: dict[Edges, list[int]] = {}
+    for code, face in enumerate(puzzle.faces):
+        showing.setdefault(face, []).append(code)
+    named = {clue.cell: clue.piece for clue in puzzle.clues} | dict(enumerate(numbers or ()))
+    turns = {clue.cell: clue.rotation for clue in puzzle.clues} | turns
+    pieces = {
+        cell: piece
+        for cell, piece in named.items()
+        if cell in tiles and 0 <= piece < len(puzzle.pieces) and tiles[cell] in puzzle.faces[4 * piece : 4 * piece + 4]
+    }
+    used = set(pieces.values())
+    for cell, tile in tiles.items():
+        if cell not in pieces and tile in showing:
+            pieces[cell] = next((code for code in showing[tile] if code >> 2 not in used), showing[tile][0]) >> 2
+            used.add(pieces[cell])
+    return {cell: _code(piece, puzzle.pieces[piece], tiles[cell], turns.get(cell, 0)) for cell, piece in pieces.items()}
+
+
+def _code(number: int, piece: Edges, tile: Edges, preferred: int) -> int:
+    return 4 * number + next(turns for turns in (preferred, 0, 1, 2, 3) if rotated(piece, turns) == tile)
+
+
+def _add_pieces(
+    pieces: list[Edges],
+    codes: dict[int, int],
+    tiles: dict[int, Edges],
+    numbers: Sequence[int] | None,
+    turns: dict[int, int],
+    nearest: bool,
+) -> None:
+    """Gives each tile the slot of a piece that is not on the board: the one it names, or else the most alike."""
+    free = set(range(len(pieces))) - {code >> 2 for code in codes.values()}
+
+    def put(cell: int, slot: int) -> None:
+        if slot in free:
+            free.remove(slot)
+            pieces[slot] = rotated(tiles[cell], -turns.get(cell, 0))
+        codes[cell] = _code(slot, pieces[slot], tiles[cell], turns.get(cell, 0))
+
+    for cell, tile in tiles.items():
+        slot = numbers[cell] if numbers else EMPTY if nearest else cell
+        if slot in free or (0 <= slot < len(pieces) and canonical(pieces[slot]) == canonical(tile)):
+            put(cell, slot)
+    for cell, tile in tiles.items():
+        if cell not in codes:
+            slots = sorted(free) if nearest and len(free) <= NEAREST_AMONG else [min(free)]
+            put(cell, max((likeness(rotated(pieces[s], r), tile), s) for s in slots for r in range(4))[1])
+
+
+def _clues(turns: dict[int, int], codes: dict[int, int], known: Sequence[Clue]) -> list[Clue]:
+    """A pin holds the piece on its cell; on an empty cell, the set's own clue if it has one there."""
+    codes = {clue.cell: clue.code for clue in known} | codes
+    by_piece = {codes[cell] >> 2: Clue(cell, *divmod(codes[cell], 4)) for cell in turns if cell in codes}
+    return list(by_piece.values())
