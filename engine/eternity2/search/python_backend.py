@@ -1,9 +1,9 @@
 """The search in plain Python: the oracle for the compiled one, the narrator of slow motion, and the fallback."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ..model.pieces import EMPTY, opposite
+from ..model.pieces import EMPTY
 from .plan import Plan
 from .state import State
 
@@ -34,10 +34,12 @@ class PythonBackend:
         state, levels = self.state, self.plan.levels
         cells = list(self.plan.board(state.trail).cells)
         used = {code >> 2 for code in state.trail}
+        totals = self.plan.totals(state.trail, cells)
         while not state.exhausted:
             depth = len(state.trail)
-            code = next(self.fits(depth, cells, used, state.taken_back), None)
-            if code is not None:
+            if fit := next(self.fits(depth, cells, used, totals[-1], state.taken_back), None):
+                code = fit[0]
+                totals.append(fit[1])
                 cells[levels[depth].cell] = code
                 used.add(code >> 2)
                 state.trail.append(code)
@@ -50,18 +52,24 @@ class PythonBackend:
                 state.taken_back = code = state.trail.pop()
                 cells[levels[depth - 1].cell] = EMPTY
                 used.remove(code >> 2)
+                totals.pop()
                 yield Step("backtrack", levels[depth - 1].cell, code)
             else:
                 state.exhausted = True
 
-    def fits(self, depth: int, cells: list[int], used: set[int], after: int | None) -> Iterator[int]:
-        """The codes that may go at this depth, in order, from the one that follows `after`."""
+    def fits(
+        self, depth: int, cells: Sequence[int], used: set[int], totals: tuple[int, int], after: int | None
+    ) -> Iterator[tuple[int, tuple[int, int]]]:
+        """The codes that may go at this depth, from the one that follows `after`, each with the totals it makes."""
         if depth == len(self.plan.levels):
             return
-        faces, checks = self.plan.puzzle.faces, self.plan.levels[depth].checks
-        listed = self.plan.candidates(depth, cells)
+        rules, listed = self.plan.rules, self.plan.candidates(depth, cells)
+        quota = rules.quota[depth] if depth < len(rules.quota) else 0
+        allowed = min(rules.allowed(depth), self.state.cap)
         for code in listed if after is None else listed[listed.index(after) + 1 :]:
-            if code >> 2 not in used and all(
-                faces[code][side] == faces[cells[neighbour]][opposite(side)] for side, neighbour in checks
-            ):
-                yield code
+            if code >> 2 not in used:
+                wrong = self.plan.mismatches(depth, code, cells)
+                weight, breaks = totals[0] + rules.weight(code), totals[1] + len(wrong)
+                legal = len(wrong) <= rules.at_once(depth) and all(known.breakable for known in wrong)
+                if legal and weight >= quota and breaks <= allowed:
+                    yield code, (weight, breaks)

@@ -32,10 +32,20 @@ class Search:
     def __init__(self, puzzle: Puzzle, path: Path = "row-major", *, seed: int = 0, backend: str = "compiled") -> None:
         if backend not in BACKENDS:
             raise Eternity2Error("model.choice", name="backend", found=backend[:40], choices=", ".join(BACKENDS))
-        self.puzzle = puzzle
+        self._set_up(Plan.whole(puzzle, fill_order(puzzle.width, puzzle.height, path, seed)), backend)
+
+    @classmethod
+    def from_plan(cls, plan: Plan, backend: str = "compiled") -> "Search":
+        """For the engine's own use: a search of part of a board, or under other rules."""
+        search = cls.__new__(cls)
+        search._set_up(plan, backend)
+        return search
+
+    def _set_up(self, plan: Plan, backend: str) -> None:
+        self.puzzle = plan.puzzle
         self.backend = backend  # "python" if the compiled one was asked for and cannot run here
         self.seconds = 0.0  # spent searching
-        self._plan = plan = Plan(puzzle, fill_order(puzzle.width, puzzle.height, path, seed))
+        self._plan = plan
         self._state = State([0] * len(plan.levels))
         self._python = PythonBackend(plan, self._state)
         self._backend: PythonBackend | CompiledBackend = self._python
@@ -46,7 +56,7 @@ class Search:
                 self._backend = CompiledBackend(plan, self._state)
             except HostUnavailableError as error:
                 self.backend = "python"
-                warnings.warn(str(Message("search.fallback", cause=str(error))), RuntimeWarning, stacklevel=2)
+                warnings.warn(str(Message("search.fallback", cause=str(error))), RuntimeWarning, stacklevel=3)
 
     def run(self, max_nodes: int | None = None, seconds: float | None = None, *, count: bool = False) -> Status:
         """Search on, for at most `max_nodes` more nodes and about `seconds`.
@@ -82,6 +92,10 @@ class Search:
     def step(self) -> Step | None:
         """One placement or one backtrack; None once the tree is exhausted."""
         return next(self._python.steps(), None)
+
+    def cap_mismatches(self, most: int) -> None:
+        """For the engine's own use: from now on, allow no more mismatches than this."""
+        self._state.cap = most
 
     @property
     def board(self) -> Board:

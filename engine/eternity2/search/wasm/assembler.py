@@ -37,7 +37,7 @@ class Expr:
         self.code = code
 
     __add__, __sub__, __mul__ = _binary(0x6A), _binary(0x6B), _binary(0x6C)
-    __and__, __or__, __xor__, __lshift__ = _binary(0x71), _binary(0x72), _binary(0x73), _binary(0x74)
+    __and__, __or__, __xor__, __rshift__ = _binary(0x71), _binary(0x72), _binary(0x73), _binary(0x76)
     eq, ne, lt, gt, le, ge = (_binary(opcode) for opcode in (0x46, 0x47, 0x48, 0x4A, 0x4C, 0x4E))
 
     def is_zero(self) -> "Expr":

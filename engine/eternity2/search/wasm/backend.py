@@ -2,6 +2,7 @@
 
 import struct
 
+from ...model.pieces import EMPTY
 from ..plan import Plan
 from ..python_backend import PythonBackend
 from ..state import State
@@ -21,11 +22,12 @@ class CompiledBackend:
         self.state = state
         self._layout = layout = Layout(plan)
         self._instance = instantiate(emit(layout))
-        self._following: dict[tuple[int, int], int] = {}
+        self._ends: dict[int, int] = {}
         for key, place in layout.places.items():
-            self._instance.write(place.full, layout.table(key, self._following))
-        for clue in plan.puzzle.clues:
-            self._instance.write(layout.frame_of[clue.cell], layout.entry(clue.code))
+            self._instance.write(place.full, layout.table(key, self._ends))
+        for cell, code in enumerate(plan.start.cells):
+            if code != EMPTY:
+                self._instance.write(layout.frame_of[cell], layout.entry(code))
         self._gates = Gates(plan)
         self._loaded: tuple[object, ...] | None = None
 
@@ -55,35 +57,38 @@ class CompiledBackend:
         self._instance.write(layout.frames, bytes(frames))
         state.nodes_per_depth = [a + b for a, b in zip(state.nodes_per_depth, counts, strict=True)]
         if depth:
-            state.trail = memoryview(frames).cast("H")[at.CODE // 2 :: at.FRAME // 2][:depth].tolist()
+            state.trail = at.codes(words[at.PIECE // 4 :: _WORDS][:depth])
         else:
             state.trail, state.exhausted = state.trail[: state.floor], True
         (deepest,) = struct.unpack("<I", self._instance.read(at.DEEPEST, at.DEEPEST + 4))
         if deepest > len(state.deepest):
-            saved = self._instance.read(layout.deepest_trail, layout.deepest_trail + 2 * deepest)
-            state.deepest = list(struct.unpack(f"<{deepest}H", saved))
+            saved = self._instance.read(layout.deepest_trail, layout.deepest_trail + 4 * deepest)
+            state.deepest = at.codes(memoryview(saved).cast("I"))
         self._loaded = self._signature(stop_at)
         self._gates.observe(counts, budget)
         return sum(counts)
 
     def _signature(self, stop_at: int) -> tuple[object, ...]:
-        return tuple(self.state.trail), self.state.floor, len(self.state.deepest), stop_at, self._gates.chosen
+        state = self.state
+        return tuple(state.trail), state.floor, state.cap, len(state.deepest), stop_at, self._gates.chosen
 
     def _load(self, stop_at: int) -> None:
         plan, state, layout, gates = self.plan, self.state, self._layout, self._gates.chosen
         cells = plan.board(state.trail).cells
+        totals, rules = plan.totals(state.trail, cells), plan.rules
         frames = bytearray()
         for depth, level in enumerate(plan.levels):
-            entry = bytes(at.ENTRY.size)
+            entry, so_far = bytes(at.ENTRY.size), (0, 0)
             if depth < len(state.trail):
-                code = state.trail[depth]
-                listed = plan.candidates(depth, cells)
-                entry = layout.entry(code, self._following[id(listed), code] if depth >= state.floor else 0)
+                code, listed, so_far = state.trail[depth], plan.candidates(depth, cells), totals[depth + 1]
+                later = len(listed) - 1 - listed.index(code) if depth >= state.floor else 0
+                entry = layout.entry(code, self._ends[id(listed)] + at.ENTRY.size * (later - 1) if later else 0)
             place = layout.places[level.table]
             table = place.thin if level.table in gates and gates[level.table] <= depth else place.full
             is_gate = depth + 1 in gates.values()
             alarm = depth >= len(state.deepest) or depth + 1 == stop_at or is_gate
-            frames += entry + struct.pack("<IIiI", table, 0, -alarm, is_gate)
+            limits = rules.quota[depth] if depth < len(rules.quota) else 0, min(rules.allowed(depth), state.cap)
+            frames += entry + at.FRAME_REST.pack(table, 0, -alarm, is_gate, *so_far, *limits)
         self._instance.write(layout.frames, bytes(frames))
         self._instance.write(layout.records, b"".join(layout.record(key, gates.get(key, 0)) for key in layout.places))
         self._instance.write(at.DEPTH, struct.pack("<3I", len(state.trail), len(state.deepest), stop_at))

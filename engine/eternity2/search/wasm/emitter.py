@@ -29,6 +29,7 @@ class _Nest:
         self.levels = layout.plan.levels
         self.function = f = Function("nest", 2)
         self.replay, self.budget = f.parameters
+        self.weight, self.breaks = f.local(), f.local()
         self.entry, self.piece, self.following, self.carried, self.reached = (f.local() for _ in range(5))
 
         # Read, not written as constants: Cranelift would hoist a copy of each out of every loop, and spill them all.
@@ -77,25 +78,56 @@ class _Nest:
             self.function.set(self.carried, load(at.side(opposite(known.side)), entry, 2))
 
     def _scan(self, depth: int, dead_end: int) -> None:
-        f = self.function
+        f, rules, level = self.function, self.layout.plan.rules, self.levels[depth]
         with f.block() as found, f.loop() as scan:
             f.set(self.piece, load(at.PIECE, self.entry, 2))
             f.set(self.following, load(at.NEXT, self.entry))
             refused = load(at.USED, self.piece, 1)
-            for known in self.levels[depth].checks:
-                refused |= load(at.side(known.side), self.entry, 2) ^ load(self.layout.color_of(known), size=2)
+            for known in level.checks:
+                if not known.breakable:
+                    refused |= self._differs(known)
+            if rules.allowed(depth):
+                refused = self._count_breaks(depth, dead_end, refused)
+            if depth < len(rules.quota):
+                f.set(self.weight, self._so_far(depth, at.WEIGHT_SO_FAR) + load(at.WEIGHT, self.entry, 1))
+                short = self.weight.lt(load(self.layout.frame(depth) + at.QUOTA))
+                if any(level.table.breakable):
+                    refused |= short
+                elif rules.quota[depth]:
+                    f.jump(dead_end, short)  # the list is in order of weight, so the rest is short too
             f.jump(found, refused.is_zero())
             f.set(self.entry, self.following)
             f.jump(scan, self.entry)
             f.jump(dead_end)
+
+    def _count_breaks(self, depth: int, dead_end: int, refused: Expr) -> Expr:
+        f, rules = self.function, self.layout.plan.rules
+        allowance, before = load(self.layout.frame(depth) + at.ALLOWANCE), self._so_far(depth, at.BREAKS_SO_FAR)
+        f.set(self.breaks, before + (load(at.TAG, self.entry, 1) >> 2))
+        f.jump(dead_end, self.breaks.gt(allowance))  # exact fits come first, so the rest is over too
+        if not (checks := [known for known in self.levels[depth].checks if known.breakable]):
+            return refused
+        for known in checks:
+            f.set(self.breaks, self.breaks + self._differs(known).ne(0))
+        return refused | self.breaks.gt(allowance) | (self.breaks - before).gt(rules.at_once(depth))
+
+    def _differs(self, known: Known) -> Expr:
+        return load(at.side(known.side), self.entry, 2) ^ load(self.layout.color_of(known), size=2)
+
+    def _so_far(self, depth: int, total: int) -> Expr:
+        return load(self.layout.frame(depth - 1) + total if depth else at.ZERO)
 
     def _place(self, depth: int) -> None:
         f, frame = self.function, self.layout.frame(depth)
         f.store(frame, load(0, self.entry, 8), size=8)
         # Field by field: a load is forwarded fastest from a store of its own size.
         f.store(frame + at.PIECE, self.piece, size=2)
-        f.store(frame + at.CODE, load(at.CODE, self.entry, 2), size=2)
+        f.store(frame + at.TAG, load(at.TAG, self.entry, 2), size=2)
         f.store(frame + at.NEXT, self.following)
+        if depth < len(self.layout.plan.rules.quota):
+            f.store(frame + at.WEIGHT_SO_FAR, self.weight)
+        if self.layout.plan.rules.allowed(depth):
+            f.store(frame + at.BREAKS_SO_FAR, self.breaks)
         f.store(at.USED, self.taken, self.piece, 1)
         f.store(frame + at.COUNT, load(frame + at.COUNT) + 1)
         f.set(self.budget, self.budget - 1)
@@ -158,7 +190,7 @@ def _run(layout: Layout) -> Function:
             f.store(at.DEEPEST, depth)
             f.set(index, 0)
             with f.loop() as copy:
-                f.store(layout.deepest_trail, load(layout.frames + at.CODE, index * at.FRAME, 2), index * 2, 2)
+                f.store(layout.deepest_trail, load(layout.frames + at.PIECE, index * at.FRAME), index * 4)
                 f.set(index, index + 1)
                 f.jump(copy, index.lt(depth))
             f.store(at.ALARM, select(load(at.IS_GATE, frame) | depth.eq(load(at.STOP_AT)), -1, 0), frame)

@@ -10,19 +10,26 @@ skip most used pieces without looking at them.
 
 import itertools
 import struct
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...model.pieces import opposite
+from ...model.pieces import EMPTY, opposite
 from ..plan import Known, Plan, TableKey
 
 # An entry: four colours, each times the size of an entry so that it indexes a table as it is; then these.
-ENTRY = struct.Struct("<4HHHI")
-PIECE, CODE, NEXT = 8, 10, 12  # PIECE counts from 1
+ENTRY = struct.Struct("<4HHBBI")
+PIECE, TAG, WEIGHT, NEXT = (
+    8,
+    10,
+    11,
+    12,
+)  # PIECE counts from 1. TAG is 4 times the looked-up mismatches, plus the rotation
 
-# A frame, one for each level and then one for each clue: a copy of the entry placed there, and then these.
+# A frame, one for each level and then one for each pinned cell: a copy of the entry placed there, and then these.
 # Keeping them side by side matters: as separate arrays, their addresses alias in the processor and halve the speed.
-TABLE, COUNT, ALARM, IS_GATE = range(16, 32, 4)
-FRAME = 32
+FRAME_REST = struct.Struct("<IIiIIIIi")
+TABLE, COUNT, ALARM, IS_GATE, WEIGHT_SO_FAR, BREAKS_SO_FAR, QUOTA, ALLOWANCE = range(16, 48, 4)
+FRAME = ENTRY.size + FRAME_REST.size
 
 # A record for each table, which tells the program when and how to thin it. A gate is a depth from 1; 0 is none.
 RECORD = struct.Struct("<5I")
@@ -31,6 +38,8 @@ GATE, HEADS, TAILS, SOURCES, SOURCES_END = range(0, 20, 4)
 # The header, which the host and the program share.
 DEPTH, DEEPEST, STOP_AT, BUDGET, ZERO = range(0, 20, 4)
 USED = 64
+
+_ADDRESS = struct.Struct("<I").pack
 
 
 def side(index: int) -> int:
@@ -53,10 +62,12 @@ class Layout:
         puzzle = plan.puzzle
         self.stride = puzzle.colors + 1
         self.frames = _aligned(USED + puzzle.grid.size + 1)
-        cells = [level.cell for level in plan.levels] + [clue.cell for clue in puzzle.clues]
+        cells = [level.cell for level in plan.levels] + [
+            cell for cell, code in enumerate(plan.start.cells) if code != EMPTY
+        ]
         self.frame_of = {cell: self.frame(index) for index, cell in enumerate(cells)}
         self.deepest_trail = self.frame(len(cells))
-        self.records = _aligned(self.deepest_trail + 2 * len(cells))
+        self.records = _aligned(self.deepest_trail + 4 * len(cells))
         self.size = _aligned(self.records + RECORD.size * len(plan.tables))
         self.places: dict[TableKey, Place] = {}
         for key, table in plan.tables.items():
@@ -72,29 +83,40 @@ class Layout:
         """The address of the colour that a filled neighbour turns towards us."""
         return self.frame_of[known.neighbour] + side(opposite(known.side))
 
-    def entry(self, code: int, following: int = 0) -> bytes:
+    def entry(self, code: int, following: int = 0, breaks: int = 0) -> bytes:
         colors = [color * ENTRY.size for color in self.plan.puzzle.faces[code]]
-        return ENTRY.pack(*colors, (code >> 2) + 1, code, following)
+        return ENTRY.pack(*colors, (code >> 2) + 1, 4 * breaks + (code & 3), self.plan.rules.weight(code), following)
 
-    def table(self, key: TableKey, following: dict[tuple[int, int], int]) -> bytes:
-        """The bytes from `full` to `thin`. Notes each NEXT in `following`, by the `id` of the list and the code."""
-        place = self.places[key]
+    def table(self, key: TableKey, ends: dict[int, int]) -> bytes:
+        """The bytes from `full` to `thin`. Notes in `ends`, by the `id` of each list, where its last entry lies."""
+        place, faces = self.places[key], self.plan.puzzle.faces
         heads, tails, sources = bytearray(place.full_tails - place.full), bytearray(), bytearray()
+        fronts: dict[int, tuple[tuple[int, ...], bytes, bytes]] = {}  # an entry up to NEXT, matching and not
         for colors, codes in self.plan.tables[key].items():
             head = ENTRY.size * sum(color * self.stride**i for i, color in enumerate(colors))
-            address = 0
+            address, thin_head = 0, _ADDRESS(place.thin + head)
+            ends[id(codes)] = place.full_tails + len(tails)
             for code in reversed(codes):
-                following[id(codes), code] = address
-                entry = self.entry(code, address)
+                if code not in fronts:
+                    shown = tuple(faces[code][side] for side in key.sides)
+                    fronts[code] = shown, self.entry(code)[:NEXT], self.entry(code, breaks=1)[:NEXT]
+                shown, matching, mismatching = fronts[code]
+                front = matching if shown == colors else mismatching
+                entry = front + _ADDRESS(address)
                 address = place.full_tails + len(tails)
                 tails += entry
-                sources += self.entry(code, place.thin + head)
+                sources += front + thin_head
             heads[head : head + ENTRY.size] = entry
         return bytes(heads + tails + sources)
 
     def record(self, key: TableKey, gate: int) -> bytes:
         place = self.places[key]
         return RECORD.pack(gate, place.thin, place.thin_tails, place.sources, place.thin)
+
+
+def codes(words: Iterable[int]) -> list[int]:
+    """The cell codes in 32-bit words read at PIECE."""
+    return [((word & 0xFFFF) - 1) * 4 + (word >> 16 & 3) for word in words]
 
 
 def _aligned(address: int) -> int:

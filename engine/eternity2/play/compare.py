@@ -1,0 +1,28 @@
+"""How two boards differ, judged by the colours on their cells."""
+
+from typing import NamedTuple
+
+from ..model.board import Board
+from ..model.pieces import BLANK, canonical
+from ..model.text import Eternity2Error
+
+
+class Comparison(NamedTuple):
+    """Cells. Those empty on both boards are in no list."""
+
+    same: list[int]
+    turned: list[int]  # the same piece, lying another way
+    different: list[int]
+
+
+def compare(first: Board, second: Board) -> Comparison:
+    if first.puzzle.grid != second.puzzle.grid:
+        one, other = (f"{board.puzzle.width}×{board.puzzle.height}" for board in (first, second))
+        raise Eternity2Error("edit.other_size", first=one, second=other)
+    result = Comparison([], [], [])
+    for cell, (a, b) in enumerate(zip(first.edges, second.edges, strict=True)):
+        if a != BLANK or b != BLANK:
+            (result.same if a == b else result.turned if canonical(a) == canonical(b) else result.different).append(
+                cell
+            )
+    return result

@@ -1,0 +1,31 @@
+"""Options that turn the exact search into a heuristic one: mismatches, colour quotas and shuffled candidates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Depths count the free cells, from 0. The defaults give the exact search.
+
+    Candidates are tried with the fewest looked-up mismatches first, then the greatest weight, then by `seed`.
+    """
+
+    allowance: Sequence[int] = ()  # for each depth, the most mismatches made so far; never decreasing
+    per_cell: Sequence[int] = ()  # for each depth, the most mismatches that its placement may make; 1 by default
+    frame_breaks: bool = False  # whether joins along the rim may mismatch too
+    weights: Sequence[int] = ()  # for each piece, 0 to 255
+    quota: Sequence[int] = ()  # for the first depths, the least weight placed so far
+    seed: int | None = None
+
+    def allowed(self, depth: int) -> int:
+        return self.allowance[depth] if self.allowance else 0
+
+    def at_once(self, depth: int) -> int:
+        return self.per_cell[depth] if self.per_cell else 1
+
+    def weight(self, code: int) -> int:
+        return self.weights[code >> 2] if self.weights else 0
+
+
+EXACT = Rules()
