@@ -8,13 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .art.svg import render_svg as render_svg
+    from .formats.document import FORMATS as FORMATS
+    from .formats.document import Document as Document
+    from .formats.reader import load as load
     from .formats.reader import load_puzzle as load_puzzle
+    from .formats.reader import read as read
+    from .formats.writer import write as write
+    from .model.audit import audit as audit
     from .model.board import Board as Board
     from .model.board import Conflict as Conflict
     from .model.named import PUZZLE_NAMES as PUZZLE_NAMES
     from .model.named import named_puzzle as named_puzzle
     from .model.puzzle import Clue as Clue
     from .model.puzzle import Puzzle as Puzzle
+    from .model.records import records as records
     from .model.text import Eternity2Error as Eternity2Error
     from .play.generator import Generated as Generated
     from .play.generator import generate as generate
@@ -27,10 +34,14 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "art.svg": ["render_svg"],
-    "formats.reader": ["load_puzzle"],
+    "formats.document": ["FORMATS", "Document"],
+    "formats.reader": ["load", "load_puzzle", "read"],
+    "formats.writer": ["write"],
+    "model.audit": ["audit"],
     "model.board": ["Board", "Conflict"],
     "model.named": ["PUZZLE_NAMES", "named_puzzle"],
     "model.puzzle": ["Clue", "Puzzle"],
+    "model.records": ["records"],
     "model.text": ["Eternity2Error"],
     "play.generator": ["Generated", "generate"],
     "search.orders": ["FILL_ORDERS", "fill_order"],

@@ -12,7 +12,16 @@ from ..model.text import Eternity2Error
 from . import bench, files, site, solve
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (solve.solve, files.generate, files.render, bench.bench, site.serve, site.build):
+for command in (
+    solve.solve,
+    files.check,
+    files.convert,
+    files.generate,
+    files.render,
+    bench.bench,
+    site.serve,
+    site.build,
+):
     app.command()(command)
 
 

@@ -1,12 +1,17 @@
 """Arguments that several commands share."""
 
-from typing import Annotated
+import sys
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..model.named import PUZZLE_NAMES, named_puzzle
 from ..model.puzzle import Puzzle
+from ..model.text import Eternity2Error
 from ..search.orders import FILL_ORDERS
+
+if TYPE_CHECKING:
+    from ..formats.document import Assumption, Document
 
 PUZZLE_HELP = f"{', '.join(PUZZLE_NAMES)}, a file, a link, or - for standard input."
 PuzzleArgument = Annotated[str, typer.Argument(metavar="PUZZLE", help=PUZZLE_HELP)]
@@ -16,11 +21,56 @@ FillOrder = Annotated[
 ]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result everywhere.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+FileArgument = Annotated[
+    str,
+    typer.Argument(metavar="FILE", help="A file, a link, the name of a puzzle or a record, or - for standard input."),
+]
+GivenPuzzle = Annotated[
+    str | None, typer.Option("--puzzle", metavar="PUZZLE", help="The set that the board's pieces come from.")
+]
+As = Annotated[str | None, typer.Option("--as", metavar="board|puzzle", help="What to read the file as.")]
+Assume = Annotated[
+    list[str] | None, typer.Option(metavar="OPTION=VALUE", help="Override an assumption, such as size=6x4. Repeatable.")
+]
+
+
+def note(label: str, message: object) -> None:
+    print(f"{label}: {message}", file=sys.stderr)
+
+
+def assumption_line(assumption: "Assumption") -> str:
+    return f"{assumption.message} [{assumption.option}={assumption.value}]"
+
+
+def print_notes(document: "Document") -> None:
+    for assumption in document.assumptions:
+        note("assumed", assumption_line(assumption))
+    for problem in document.problems:
+        note("problem", problem.message)
 
 
 def open_puzzle(source: str, clues: str = "all") -> Puzzle:
     if source in PUZZLE_NAMES:  # spares loading the readers
         return named_puzzle(source).with_clues(clues)
-    from ..formats.reader import load_puzzle
+    from ..formats.reader import load
+    from ..formats.supply import as_puzzle
 
-    return load_puzzle(source).with_clues(clues)
+    document = as_puzzle(load(source))
+    print_notes(document)
+    return document.puzzle.with_clues(clues)
+
+
+def open_file(
+    source: str, puzzle: str | None, kind: str | None, assume: list[str] | None
+) -> tuple["Document", Puzzle | None]:
+    """What FILE holds, and the puzzle that `--puzzle` names."""
+    from ..formats.reader import load
+
+    overrides = {"as": kind} if kind else {}
+    for pair in assume or ():
+        option, equals, value = pair.partition("=")
+        if not equals:
+            raise Eternity2Error("formats.override", found=pair[:40])
+        overrides[option.strip().lower()] = value
+    given = open_puzzle(puzzle) if puzzle else None
+    return load(source, overrides, given), given

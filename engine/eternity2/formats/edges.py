@@ -1,0 +1,130 @@
+"""The `edges` format, four letters a cell, which links and board JSON carry too."""
+
+import re
+from collections.abc import Sequence
+
+from ..model.board import Board, conflicts
+from ..model.grid import MAX_SIDE, MIN_SIDE, Grid
+from ..model.named import named_puzzle
+from ..model.pieces import BLANK, EMPTY, Edges, from_letters
+from ..model.puzzle import Puzzle
+from ..model.text import Eternity2Error, Message
+from .context import Context
+from .pieces import FIRST_PIECES, note_first_piece, piece_numbers
+from .tiles import board_from_edges
+
+_ALPHABET = "abcdefghijklmnopqrstuvw"
+MOTIF_ORDERS = {
+    "default": _ALPHABET,
+    "jef": "atojeqlgbupkfrmhcwvsnid",
+    "marie": "abglqejotchmrfkpudinsvw",
+    "jblackwood": "abglqejotchmrfkpudinsvw",
+}
+_ENOUGH_TILES = 4  # fewer could fit another lettering by chance
+
+
+def read_tiles(text: str, stated: Grid | None, context: Context, order: str = "") -> tuple[Grid, list[Edges]]:
+    """The size, and the colours on each cell in our numbering. `order` is the lettering that the input claims."""
+    letters = "".join(text.split())
+    grid = context.size(stated) or (context.puzzle.grid if context.puzzle else None)
+    if bad := re.search("[^a-zA-Z]", letters):
+        cell = bad.start() // 4
+        if grid and cell < grid.size:
+            raise Eternity2Error("formats.edges.cell", cell=grid.name(cell), index=cell, found=bad[0])
+        raise Eternity2Error("formats.edges.letter", position=bad.start() + 1, found=bad[0])
+    if grid and len(letters) != 4 * grid.size:
+        raise Eternity2Error(
+            "formats.edges.length", found=len(letters), wanted=4 * grid.size, width=grid.width, height=grid.height
+        )
+    if len(letters) % 4 or len(letters) > 4 * MAX_SIDE**2:
+        raise Eternity2Error("formats.edges.no_board", found=len(letters), most=MAX_SIDE)
+    letters = letters.lower()
+    tiles = _tiles(letters, "default")
+    grid = grid or _likely_grid(tiles, context)
+    context.check_size(grid, context.puzzle)
+    return grid, _tiles(letters, _motif_order(letters, order, _reference_set(grid, context), context))
+
+
+def _reference_set(grid: Grid, context: Context) -> Puzzle | None:
+    """The set that a board of this size is likely to use."""
+    return context.puzzle or (named_puzzle("official") if grid == Grid(16, 16) else None)
+
+
+def _known_tiles(tiles: Sequence[Edges], puzzle: Puzzle | None) -> int:
+    faces = set(puzzle.faces if puzzle else ()) - {BLANK}
+    return sum(tile in faces for tile in tiles)
+
+
+def _tiles(letters: str, order: str) -> list[Edges]:
+    letters = letters.translate(str.maketrans(_ALPHABET, MOTIF_ORDERS[order]))
+    return [from_letters(letters[start : start + 4]) for start in range(0, len(letters), 4)]
+
+
+def _likely_grid(tiles: Sequence[Edges], context: Context) -> Grid:
+    """The square, unless only one other rectangle has a legal frame."""
+    sides = range(MIN_SIDE, MAX_SIDE + 1)
+    grids = [Grid(width, height) for width in sides for height in sides if width * height == len(tiles)]
+    if not grids:
+        raise Eternity2Error("formats.edges.no_board", found=4 * len(tiles), most=MAX_SIDE)
+    framed = [grid for grid in grids if all(fault.kind == "mismatch" for fault in conflicts(grid, tiles))]
+    likely = framed if len(framed) == 1 else [grid for grid in grids if grid.width == grid.height]
+    choices = [f"{grid.width}x{grid.height}" for grid in grids]
+    if not likely:
+        raise Eternity2Error("formats.edges.which_size", choices=", ".join(choices))
+    grid = likely[0]
+    message = Message("formats.assume.size", width=grid.width, height=grid.height)
+    context.assume("size", f"{grid.width}x{grid.height}", choices, message)
+    return grid
+
+
+def _motif_order(letters: str, claimed: str, reference: Puzzle | None, context: Context) -> str:
+    """Links in use are sometimes mislabelled, so the pieces outweigh the label."""
+    choices = tuple(MOTIF_ORDERS)
+    order = context.chosen("motifs_order", choices)
+    if order is None:
+        order = claimed = claimed.lower() or "default"
+        if claimed not in choices:
+            raise Eternity2Error("model.choice", name="motifs_order", found=claimed[:40], choices=", ".join(choices))
+        fits = {name: _known_tiles(_tiles(letters, name), reference) for name in choices}
+        best = max(choices, key=fits.__getitem__)
+        placed = sum(tile != BLANK for tile in _tiles(letters, order))
+        if placed >= _ENOUGH_TILES and fits[best] > 0.9 * placed and 2 * fits[claimed] < placed:
+            context.assume(
+                "motifs_order", best, choices, Message("formats.assume.relabel", claimed=claimed, order=best)
+            )
+            return best
+        if order == "default":
+            return order
+    context.assume("motifs_order", order, choices, Message("formats.assume.motifs", order=order))
+    return order
+
+
+def listed_pieces(text: str, grid: Grid, tiles: Sequence[Edges], context: Context) -> list[int]:
+    """The `board_pieces` that come with these tiles, from 0. A tile numbered 000 shows that they count from 0."""
+    numbers = piece_numbers(text, grid)
+    placed = [number for number, tile in zip(numbers, tiles, strict=True) if tile != BLANK]
+    chosen = context.chosen("first_piece", FIRST_PIECES)
+    first = int(chosen or (placed.count(0) != 1 or grid.size in placed))
+    if chosen or first == 0:
+        note_first_piece(first, context)
+    return [
+        EMPTY if tile == BLANK and not number else number - first for number, tile in zip(numbers, tiles, strict=True)
+    ]
+
+
+def place_tiles(
+    grid: Grid,
+    tiles: Sequence[Edges],
+    context: Context,
+    *,
+    name: str = "",
+    numbers: Sequence[int] | None = None,
+    pins: Sequence[tuple[int, int]] = (),
+    puzzle: Puzzle | None = None,
+) -> Board:
+    """The colours decide. Piece numbers and clues that contradict them are reported."""
+    board, problems = board_from_edges(
+        grid.width, grid.height, tiles, puzzle=puzzle or context.puzzle, name=name, numbers=numbers, pins=pins
+    )
+    context.problems += problems
+    return board

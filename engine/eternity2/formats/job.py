@@ -1,0 +1,41 @@
+"""The `job` format of the cluster, `$2W:24E:.:.:;`. Free of pydantic, so that workers start fast."""
+
+import re
+
+from ..model.board import Board
+from ..model.pieces import EMPTY
+from ..model.puzzle import Puzzle
+from ..model.text import Eternity2Error
+
+_ROTATIONS = "ESWN"
+_TOKEN = re.compile(r"([0-9]{1,4})([ESWN])")
+
+
+def job_tokens(text: str) -> list[str]:
+    """One token a cell."""
+    job = "".join(text.split()).upper()
+    if not (job.startswith("$") and job.endswith(";")):
+        raise Eternity2Error("formats.job.shape")
+    return job[1:-1].removesuffix(":").split(":")
+
+
+def parse_job(text: str, puzzle: Puzzle) -> Board:
+    """The board that a job holds. No clue is added, and the placements need not be legal."""
+    tokens, grid = job_tokens(text), puzzle.grid
+    if len(tokens) != grid.size:
+        raise Eternity2Error("model.cell_count", wanted=grid.size, found=len(tokens))
+    cells = []
+    for cell, token in enumerate(tokens):
+        if token == ".":
+            cells.append(EMPTY)
+        elif (match := _TOKEN.fullmatch(token)) and int(match[1]) < grid.size:
+            cells.append(4 * int(match[1]) + _ROTATIONS.index(match[2]))
+        else:
+            raise Eternity2Error(
+                "formats.job.token", cell=grid.name(cell), index=cell, found=token[:20], last=grid.size - 1
+            )
+    return Board(puzzle, cells)
+
+
+def job_string(board: Board) -> str:
+    return "$" + "".join(".:" if code == EMPTY else f"{code >> 2}{_ROTATIONS[code & 3]}:" for code in board.cells) + ";"

@@ -1,0 +1,118 @@
+"""The `url` and `bucas` formats: a board in the parameters of a link."""
+
+import re
+from collections.abc import Mapping, Sequence
+from urllib.parse import quote, unquote
+
+from pydantic import Field
+
+from ..model.board import Board
+from ..model.grid import Grid
+from ..model.pieces import BLANK, EMPTY, canonical
+from ..model.puzzle import Clue, Puzzle
+from ..model.text import Eternity2Error, Message
+from .context import Context
+from .decoding import printable
+from .document import Document
+from .edges import listed_pieces, place_tiles, read_tiles
+from .fields import Sized, validated
+from .link_text import find_links, parameters
+from .pieces import pieces_string, read_pieces
+
+VIEWER = "https://eternity2.dev/viewer?"
+BUCAS = "https://e2.bucas.name/#"
+
+
+class Link(Sized):
+    """`board_types` is left out, since it follows from the edges."""
+
+    puzzle: str = ""
+    size: int | None = Field(None, alias="puzzle_size")
+    width: int | None = Field(None, alias="board_w")
+    height: int | None = Field(None, alias="board_h")
+    board_edges: str = ""
+    board_pieces: str = ""
+    board_custom: str = ""
+    motifs_order: str = ""
+    hints: str = ""
+
+
+def read_link(text: str, context: Context) -> Document:
+    if not (links := find_links(text)):
+        raise Eternity2Error("formats.link.no_board")
+    address = context.one_of(links)
+    values = {key: value for key, value in parameters(address).items() if value}
+    link = validated(Link, values)
+    name = printable(unquote(link.puzzle))
+    if link.board_edges:
+        grid, tiles = read_tiles(link.board_edges, link.grid(len(link.board_edges) // 4), context, link.motifs_order)
+        numbers = listed_pieces(link.board_pieces, grid, tiles, context) if link.board_pieces else None
+        board = place_tiles(grid, tiles, context, name=name, numbers=numbers, pins=parse_hints(link.hints, grid))
+    elif link.board_pieces:
+        board = read_pieces(link.board_pieces, link.grid(len(link.board_pieces) // 3), context, name)
+        board = pinned(board, parse_hints(link.hints, board.puzzle.grid), context)
+    else:
+        raise Eternity2Error("formats.link.no_board")
+    labels = {cell: printable(unquote(label)) for cell, label in enumerate(link.board_custom.split("*")) if label}
+    if max(labels, default=0) >= len(board.cells):
+        raise Eternity2Error("formats.link.labels", found=max(labels) + 1, wanted=len(board.cells))
+    show = {key[5:]: value.lower() in ("1", "true") for key, value in values.items() if key.startswith("show_")}
+    format = context.chosen("format", ("url", "bucas")) or _dialect(address, link)
+    return context.document(format, board, labels=labels, show=show)
+
+
+def _dialect(address: str, link: Link) -> str:
+    head = address.partition("=")[0]
+    return "url" if "#" not in head and ("?" in head or link.size or link.hints) else "bucas"
+
+
+def parse_hints(text: str, grid: Grid) -> list[tuple[int, int]]:
+    """`34.1-135.0` as (cell, rotation) pairs."""
+    pins: dict[int, int] = {}
+    for word in text.split("-") if text else ():
+        match = re.fullmatch(r"([0-9]{1,4})\.([0-3])", word)
+        if not match or int(match[1]) >= grid.size:
+            raise Eternity2Error("formats.link.hint", found=word[:20], last=grid.size - 1)
+        cell, rotation = int(match[1]), int(match[2])
+        if pins.setdefault(cell, rotation) != rotation:
+            raise Eternity2Error("model.clue_cell_twice", cell=grid.name(cell), index=cell)
+    return list(pins.items())
+
+
+def pinned(board: Board, pins: Sequence[tuple[int, int]], context: Context) -> Board:
+    """The board with the pieces on these cells as its clues, each at the rotation given."""
+    if not pins:
+        return board
+    if loose := [cell for cell, _ in pins if board.cells[cell] == EMPTY]:
+        cell = board.puzzle.grid.name(loose[0])
+        context.report(Message("formats.problem.empty_clue", cell=cell, total=len(loose)), loose)
+    clues = [Clue(cell, board.cells[cell] >> 2, rotation) for cell, rotation in pins if cell not in loose]
+    return Board(board.puzzle.with_clues(clues), board.cells).with_cells({clue.cell: clue.code for clue in clues})
+
+
+def kept_clues(board: Board) -> list[Clue]:
+    """The clues that lie in place: a link can name no others."""
+    return [clue for clue in board.puzzle.clues if board.edges[clue.cell] == board.puzzle.faces[clue.code] != BLANK]
+
+
+def has_twins(puzzle: Puzzle) -> bool:
+    known = [canonical(piece) for piece in puzzle.pieces if piece != BLANK]
+    return len(set(known)) < len(known)
+
+
+def query(board: Board, labels: Mapping[int, str] | None, *, bucas: bool) -> str:
+    puzzle = board.puzzle
+    values: dict[str, object] = {"puzzle": quote(printable(puzzle.name), safe="")}
+    if puzzle.width == puzzle.height and not bucas:
+        values["puzzle_size"] = puzzle.width
+    else:
+        values |= {"board_w": puzzle.width, "board_h": puzzle.height}
+    if labels:
+        words = (quote(printable(labels.get(cell, "")), safe="") for cell in range(len(board.cells)))
+        values["board_custom"] = "*".join(words).rstrip("*")
+    values["board_edges"] = board.board_edges
+    if has_twins(puzzle):
+        values["board_pieces"] = pieces_string(board)
+    if not bucas:
+        values["hints"] = "-".join(f"{clue.cell}.{clue.rotation}" for clue in kept_clues(board))
+    return "&".join(f"{key}={value}" for key, value in values.items() if value)

@@ -1,0 +1,81 @@
+"""Finds links in text and undoes what mail clients, chats and web pages do to them. Nothing is ever fetched."""
+
+import re
+from urllib.parse import unquote
+
+from ..model.text import Eternity2Error
+from .decoding import content_lines
+
+_KEYS = r"(?:puzzle|puzzle_size|board_[a-z]{1,6}|hints|motifs_order|show_[a-z]{1,12})"
+_KEY = re.compile(rf"(?<!\w){_KEYS}=", re.IGNORECASE)
+_BOARD = re.compile(r"board(?:_|%5F)(?:edges|pieces)(?:=|%(?:25){0,2}3D)", re.IGNORECASE)
+_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_PROSE = re.compile(r"[A-Z][a-z]+[,.!]?|-+|_+")
+_FREE_TEXT = ("puzzle", "board_custom")
+
+
+def has_link(text: str) -> bool:
+    lines = [line for _, line in content_lines(_unescaped(text))]
+    return bool(_BOARD.search("".join(lines)) or (len(lines) == 1 and _ADDRESS.match(lines[0])))
+
+
+def _unescaped(text: str) -> str:
+    if re.search("(?:edges|pieces|puzzle|size)=3D", text) and not re.search("&[a-z_]{1,20}=(?!3D|\n)", text):
+        text = text.replace("=\n", "").replace("=3D", "=")  # quoted-printable mail
+    return text
+
+
+def find_links(text: str) -> list[str]:
+    """Each distinct link that holds a board, with its wrapped lines joined."""
+    links: list[list[str]] = []
+    keys: set[str] = set()
+    still_open = False
+    for _, line in content_lines(_unescaped(text)):
+        for part in re.split(r"(?<=[\s(<\"])(?=https?://)", line):
+            found = {key.lower() for key in _KEY.findall(part)}
+            if _ADDRESS.match(part.lower()) or found & keys or (not still_open and (found or _BOARD.search(part))):
+                links.append([part])
+                keys, still_open = found, True
+            elif still_open and (found or _continues(part)):
+                links[-1].append("&" + part if _KEY.match(part) else part)
+                keys |= found
+            else:
+                still_open = False
+    joined = (_decoded("".join(parts)) for parts in links)
+    return list(dict.fromkeys(link for link in joined if _BOARD.search(link)))
+
+
+def _continues(line: str) -> bool:
+    words = line.split()
+    return bool(words) and not _PROSE.fullmatch(words[0]) and (len(words) == 1 or len(words[0]) >= 16)
+
+
+def _decoded(link: str) -> str:
+    for _ in range(3):  # each redirector encodes the link once more
+        if not re.search("board_(?:edges|pieces)=", link, re.IGNORECASE):
+            link = unquote(link)
+    return re.sub("&(?:amp;|#38;)+", "&", link, flags=re.IGNORECASE).strip()
+
+
+def parameters(link: str) -> dict[str, str]:
+    """Those of the query and the fragment alike. Names and cell text are left percent-encoded."""
+    found: dict[str, str] = {}
+    start = _KEY.search(link)
+    for pair in re.split(r"&|[?#](?=\w{1,20}=)", link[start.start() if start else 0 :]):
+        key, _, value = pair.partition("=")
+        key = "".join(key.split()).lower()
+        if key not in _FREE_TEXT:
+            value = _bare(unquote(value))
+        if _KEY.fullmatch(f"{key}=") and found.setdefault(key, value) != value:
+            raise Eternity2Error("formats.twice", name=key)
+    return found
+
+
+def _bare(value: str) -> str:
+    """A value without the bracket, full stop or sentence that follows a link."""
+    words = re.split(r"""[>"')\]”]""", value, maxsplit=1)[0].split()
+    while len(words) > 1 and len(words[-1]) < 16 and len(words[-2]) < 16:
+        words.pop()
+    if len(words) > 1 and len(words[-1]) < 16 and (len(words) == 2 or words[-2][-1] in ".,;!"):
+        words.pop()
+    return "".join(words).rstrip(".,;!#")

@@ -1,0 +1,41 @@
+"""The puzzle that a board supplies."""
+
+from ..model.board import Board
+from ..model.pieces import BLANK, EMPTY
+from ..model.puzzle import Clue, Puzzle
+from ..model.text import Eternity2Error, Message
+from .document import Assumption, Document
+from .official import describe_set
+
+
+def pieces_of(board: Board) -> Puzzle:
+    """The board's set. A full board that repeats a piece has a set of its own: the tiles that lie on it."""
+    puzzle, size = board.puzzle, len(board.cells)
+    if board.placed == size and len({code >> 2 for code in board.cells}) < size:
+        return Puzzle(puzzle.width, puzzle.height, board.edges, name=puzzle.name)
+    if board.placed < size and BLANK in puzzle.pieces:
+        raise Eternity2Error("formats.partial", missing=puzzle.pieces.count(BLANK), total=size)
+    return puzzle
+
+
+def as_puzzle(document: Document) -> Document:
+    """A full board gives its pieces unpinned. A partial one is there to be completed, so what it holds is pinned."""
+    if document.kind == "puzzle":
+        return document
+    board = document.board
+    puzzle = pieces_of(board)
+    if board.placed == len(board.cells):
+        puzzle, message = puzzle.with_clues("none"), Message("formats.assume.full")
+    else:
+        clues = [Clue(cell, *divmod(code, 4)) for cell, code in enumerate(board.cells) if code != EMPTY]
+        puzzle, message = puzzle.with_clues(clues), Message("formats.assume.partial", placed=board.placed)
+    assumption = Assumption(option="as", value="puzzle", choices=("board", "puzzle"), message=message)
+    official, problems = describe_set(puzzle)
+    return Document(
+        kind="puzzle",
+        format=document.format,
+        board=Board(puzzle),
+        official=official,
+        assumptions=(*(other for other in document.assumptions if other.option != "as"), assumption),
+        problems=(*document.problems, *(problem for problem in problems if problem not in document.problems)),
+    )

@@ -1,0 +1,98 @@
+"""Writes a board or a puzzle in any format, and names what the format cannot hold."""
+
+from collections.abc import Iterator, Mapping
+
+from ..model.board import Board
+from ..model.named import named_puzzle
+from ..model.pieces import BLANK
+from ..model.puzzle import Puzzle
+from ..model.text import Eternity2Error, Message
+from .document import FORMATS, Export
+from .job import job_string
+from .json_files import board_text, puzzle_text
+from .link import BUCAS, VIEWER, has_twins, kept_clues, query
+from .piece_grid import grid_text
+from .pieces import best_fit, pieces_string
+from .supply import pieces_of
+from .tables import write_csv, write_e2pieces
+
+_LINKS = ("url", "bucas")
+_NUMBERS_ONLY = ("pieces", "grid", "job")
+
+
+def link_query(board: Board, labels: Mapping[int, str] | None = None) -> str:
+    """The parameters of the `url` format, to follow any viewer's address and a `?` or `#`."""
+    return query(board, labels, bucas=False)
+
+
+def write(source: Board | Puzzle, format: str, *, labels: Mapping[int, str] | None = None) -> Export:
+    """Raises `Eternity2Error` where the format cannot hold the source at all."""
+    if format not in FORMATS:
+        raise Eternity2Error("model.choice", name="format", found=format[:40], choices=", ".join(FORMATS))
+    losses = [Message("formats.loss.labels")] if labels and format not in _LINKS else []
+    if format in ("e2pieces", "csv"):
+        table = write_csv(source) if format == "csv" else write_e2pieces(source)
+        return Export(text=table.text, losses=(*table.losses, *losses))
+    if format == "puzzle-json":
+        if isinstance(source, Board):
+            if source != Board(source.puzzle):
+                losses.append(Message("formats.loss.placement"))
+            source = pieces_of(source)
+        return Export(text=puzzle_text(source), losses=tuple(losses))
+    if isinstance(source, Board):
+        board = source
+    elif format in _NUMBERS_ONLY or (source.clues and _is_official(source)):
+        board = Board(source)
+        losses.append(Message("formats.loss.clues_only"))
+    else:
+        board = Board(source.with_clues("none"), range(0, len(source.faces), 4))
+        losses.append(Message("formats.loss.laid_out"))
+        if source.clues:
+            losses.append(Message("formats.loss.clues"))
+    return Export(text=_text(board, format, labels), losses=(*losses, *_losses(board, format)))
+
+
+def _text(board: Board, format: str, labels: Mapping[int, str] | None) -> str:
+    if format in _LINKS:
+        return (BUCAS if format == "bucas" else VIEWER) + query(board, labels, bucas=format == "bucas")
+    if format == "edges":
+        return board.board_edges
+    if format == "json":
+        return board_text(board)
+    if format == "grid":
+        return grid_text(board)
+    if format == "job" and max(board.cells) >> 2 < 1000:
+        return job_string(board)
+    if format == "pieces" and (text := pieces_string(board)):
+        return text
+    raise Eternity2Error("formats.three_digits", format=format, piece=(max(board.cells) >> 2) + 1)
+
+
+def _is_official(puzzle: Puzzle) -> bool:
+    return (puzzle.width, puzzle.pieces) == (16, named_puzzle("official").pieces)
+
+
+def _losses(board: Board, format: str) -> Iterator[Message]:
+    puzzle = board.puzzle
+    if format in ("edges", "pieces", "job") and puzzle.width != puzzle.height:
+        yield Message("formats.loss.width", width=puzzle.width, height=puzzle.height)
+    if puzzle.clues and format not in ("url", "json"):
+        yield Message("formats.loss.clues")
+    if format == "url" and len(kept_clues(board)) < len(puzzle.clues):
+        yield Message("formats.loss.absent_clues")
+    if format == "pieces":
+        same = best_fit(puzzle, [code >> 2 for code in board.cells]).edges == board.edges
+        yield Message("formats.loss.rotations" if same else "formats.loss.rotations_differ")
+    if _is_official(puzzle):
+        return
+    if format in _NUMBERS_ONLY or (format == "json" and max(map(max, board.edges)) > 25):
+        yield Message("formats.loss.colors")
+        return
+    placed = {code >> 2 for code in board.cells}
+    if any(piece != BLANK and number not in placed for number, piece in enumerate(puzzle.pieces)):
+        yield Message("formats.loss.unplaced")
+    if any(code >= 0 and tile == BLANK for code, tile in zip(board.cells, board.edges, strict=True)):
+        yield Message("formats.loss.grey_pieces")
+    numbered = format == "json" or (format in _LINKS and has_twins(puzzle) and pieces_string(board))
+    if not numbered and any(code >= 0 and code >> 2 != cell for cell, code in enumerate(board.cells)):
+        yield Message("formats.loss.numbers")
