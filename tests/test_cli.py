@@ -34,6 +34,9 @@ def test_count_and_limits(cli):
     ("arguments", "cause"),
     [
         ("solve nowhere.txt", "nowhere.txt"),
+        ("convert official --to pdf", "puzzle-json"),
+        ("check official --assume size", "OPTION=VALUE"),
+        ("check official --assume colour=red", "colour"),
         ("solve sample --path zigzag", "zigzag"),
         ("solve sample --path A1,A2", "leaves out 23 cells"),
         ("solve sample --clues some", "some"),
@@ -62,3 +65,19 @@ def test_ctrl_c_prints_the_deepest_board():
 def test_render(cli, tmp_path):
     cli("render", "clue2", tmp_path / "out.svg")
     assert "72" in [node.text for node in ElementTree.parse(tmp_path / "out.svg").iter()]
+    cli("render", "blackwood-470", tmp_path / "out.svg", "--numbers")
+    assert "256" in [node.text for node in ElementTree.parse(tmp_path / "out.svg").iter()]
+
+
+def test_convert_names_losses_and_check_reads_it_back(cli):
+    done = cli("convert", "blackwood-470", "--to", "grid")
+    assert done.stderr.startswith("lost: ")
+    result = cli.json("check", "-", stdin=done.stdout)
+    assert (result["format"], result["score"], result["official"], result["clues"]) == ("grid", 470, True, 1)
+
+
+def test_a_link_is_a_puzzle(cli):
+    link = cli("generate", "--size", "4x3", "--colors", "4", "--to", "url").stdout.strip()
+    done = cli("solve", link, "--json")
+    assert json.loads(done.stdout)["status"] == "solved"
+    assert "none pinned" in done.stderr

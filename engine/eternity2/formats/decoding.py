@@ -14,6 +14,7 @@ _MARKS = (
 )
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\x1a]")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_FENCE = re.compile(r"^```[a-zA-Z]{0,10} *$", re.MULTILINE)  # Markdown's, around a paste from a chat
 _COMMENT = re.compile(r"#(?![\w%]+=)|//|%\s|;\s")
 
 
@@ -25,6 +26,7 @@ def decode(data: str | bytes) -> str:
     if "\0" in text:
         raise Eternity2Error("formats.binary")
     text = _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    text = _FENCE.sub("", text)
     if not text.strip():
         raise Eternity2Error("formats.empty")
     return text.encode(errors="replace").decode()

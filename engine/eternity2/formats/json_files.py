@@ -39,7 +39,7 @@ class PuzzleFile(Sized):
 
     name: str = ""
     pieces: list[Integers]
-    hints: list[Hint] = []
+    hints: list[Hint] = Field(default_factory=list)
 
 
 class BoardFile(Sized):
@@ -47,12 +47,12 @@ class BoardFile(Sized):
 
     name: str = ""
     score: Integer | None = None
-    board: Integers = []
+    board: Integers = Field(default_factory=list)
     board_edges: str = ""
     board_pieces: str = ""
     motifs_order: str = ""
     url: str = ""
-    hints: list[Hint] = []
+    hints: list[Hint] = Field(default_factory=list)
 
 
 def read_json(text: str, context: Context) -> Document:

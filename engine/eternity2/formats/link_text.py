@@ -12,6 +12,7 @@ _BOARD = re.compile(r"board(?:_|%5F)(?:edges|pieces)(?:=|%(?:25){0,2}3D)", re.IG
 _ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _PROSE = re.compile(r"[A-Z][a-z]+[,.!]?|-+|_+")
 _FREE_TEXT = ("puzzle", "board_custom")
+_MAX_PARTS = 20_000
 
 
 def has_link(text: str) -> bool:
@@ -27,6 +28,8 @@ def _unescaped(text: str) -> str:
 
 def find_links(text: str) -> list[str]:
     """Each distinct link that holds a board, with its wrapped lines joined."""
+    if sum(map(text.count, ("&", "=", "://"))) > _MAX_PARTS:
+        raise Eternity2Error("formats.link.too_many", most=_MAX_PARTS)
     links: list[list[str]] = []
     keys: set[str] = set()
     still_open = False
@@ -42,7 +45,7 @@ def find_links(text: str) -> list[str]:
             else:
                 still_open = False
     joined = (_decoded("".join(parts)) for parts in links)
-    return list(dict.fromkeys(link for link in joined if _BOARD.search(link)))
+    return list({link.rstrip('[]()<>" '): link for link in joined if _BOARD.search(link)}.values())
 
 
 def _continues(line: str) -> bool:

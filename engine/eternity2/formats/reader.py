@@ -89,7 +89,7 @@ def load(
     if isinstance(source, str):
         if source in PUZZLE_NAMES or source in records():
             return _built_in(source, Context(overrides or {}, puzzle))
-        if not os.path.exists(source) and _is_board_text(source):
+        if _is_board_text(source) and not os.access(source, os.F_OK):  # Path.exists fails on a long link
             return read(source, overrides, puzzle)
     path = Path(source)
     try:
