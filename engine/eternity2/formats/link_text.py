@@ -34,7 +34,7 @@ def find_links(text: str) -> list[str]:
     keys: set[str] = set()
     still_open = False
     for _, line in content_lines(_unescaped(text)):
-        for part in re.split(r"(?<=[\s(<\"])(?=https?://)", line):
+        for part in re.split(r"(?<=[\s(\[<\"])(?=https?://)", line):
             found = {key.lower() for key in _KEY.findall(part)}
             if _ADDRESS.match(part.lower()) or found & keys or (not still_open and (found or _BOARD.search(part))):
                 links.append([part])
