@@ -15,6 +15,7 @@ from eternity2.model.text import Eternity2Error, Message
 
 from .examples import EXAMPLES
 
+_MOST_NUMBERED = 100  # pieces; in a larger set the numbers would hide the motifs
 _SUFFIXES = {"json": "json", "puzzle-json": "puzzle.json", "csv": "csv", "grid": "et2"}
 
 
@@ -63,7 +64,10 @@ class Controller(Page):
             summary = t("convert.board", score=board.score, most=puzzle.max_score, placed=board.placed, size=size)
         else:
             pinned = {clue.piece for clue in puzzle.clues}
-            tiles = [Tile(edges, pinned=n in pinned, label=str(n + 1)) for n, edges in enumerate(puzzle.pieces)]
+            tiles = [
+                Tile(edges, pinned=piece in pinned, label=str(piece + 1) if size <= _MOST_NUMBERED else "")
+                for piece, edges in enumerate(puzzle.pieces)
+            ]
             summary = t("convert.pieces", size=size, clues=len(pinned))
         self.canvas.show(puzzle.grid, tiles)
         self.find("#name").textContent, self.find("#name").hidden = puzzle.name, not puzzle.name
