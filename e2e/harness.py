@@ -67,3 +67,11 @@ class Visitor:
         """Until the figure passes a test written in JavaScript, such as `> 100`."""
         self.page.wait_for_function(f"() => +document.querySelector('[data-testid={name}]').dataset.value {test}")
         return self.figure(name)
+
+
+def cell_point(page, width, height, cell, canvas="#board canvas"):
+    """The middle of a cell, in the viewport."""
+    page.locator(canvas).scroll_into_view_if_needed()
+    box = page.locator(canvas).bounding_box()
+    row, column = divmod(cell, width)
+    return box["x"] + (column + 0.5) * box["width"] / width, box["y"] + (row + 0.5) * box["height"] / height

@@ -1,17 +1,30 @@
 """Draws tiles. A call into the browser is slow, so each side of each colour is drawn once and then copied."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import js
 
 from eternity2.art.motifs import TRIANGLE, motif
+from eternity2.model.grid import Grid
 from eternity2.model.pieces import BLANK
 
 from .tiles import Tile
 
 INK = "#17142b"
+
+
+async def png(grid: Grid, tiles: Sequence[Tile]) -> Any:
+    """A Blob of the board, about 2,000 pixels across."""
+    painter = Painter(min(256, 2048 // max(grid.width, grid.height)))
+    canvas = js.OffscreenCanvas.new(grid.width * painter.size, grid.height * painter.size)
+    context = canvas.getContext("2d")
+    for cell, tile in enumerate(tiles):
+        painter.paint(context, tile, cell % grid.width * painter.size, cell // grid.width * painter.size)
+    context.globalCompositeOperation, context.fillStyle = "destination-over", INK
+    context.fillRect(0, 0, canvas.width, canvas.height)
+    return await canvas.convertToBlob()
 
 
 class Painter:

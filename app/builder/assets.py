@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 import tomllib
 import zipfile
 from collections.abc import Iterable
@@ -14,7 +15,7 @@ from eternity2.model.text import LANGUAGES, load_catalogue, site_root
 from . import runtime
 from .runtime import Files, read_tree
 
-_NATIVE_ONLY = ("eternity2/cli/", "eternity2/jobs/", "eternity2/cluster/", "eternity2/_site/", "app/builder/")
+_NATIVE_ONLY = re.compile(r"eternity2/(cli|jobs|cluster|_site)/|app/builder/|pages/\w+/context.py")
 
 
 def digest(files: Files) -> str:
@@ -68,7 +69,7 @@ def _site_sources() -> Files:
     engine = Path(eternity2.__file__).parent
     files = read_tree(engine.parent, "eternity2/**/*.py") | read_tree(engine.parent, "eternity2/**/data/*")
     files |= read_tree(site_root(), "app/**/*.py") | read_tree(site_root(), "pages/**/*.py")
-    return {n: data for n, data in files.items() if not n.startswith(_NATIVE_ONLY) and not n.endswith("/context.py")}
+    return {n: data for n, data in files.items() if not _NATIVE_ONLY.match(n)}
 
 
 def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:

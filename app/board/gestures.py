@@ -1,0 +1,76 @@
+"""Turns pointer events, from mouse, pen or fingers, into taps, drags and pinches."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ..scope import Scope
+from .viewport import Viewport
+
+Point = tuple[float, float]
+_SLOP = 7  # pixels that a tap may wander
+
+
+class Drag(NamedTuple):
+    move: Callable[[Point], object]
+    end: Callable[[Point | None], object]  # None if it was interrupted
+
+
+class Gestures:
+    """`on_drag` is asked at the start of a drag. If it declines, or with two fingers, the viewport moves."""
+
+    def __init__(
+        self,
+        scope: Scope,
+        element: Any,
+        on_tap: Callable[[Point], object],
+        on_drag: Callable[[Point], Drag | None],
+        viewport: Viewport | None = None,
+    ) -> None:
+        self._element, self._on_tap, self._on_drag, self._viewport = element, on_tap, on_drag, viewport
+        self._pointers: dict[int, Point] = {}
+        self._origin: Point | None = None  # while the gesture may still be a tap
+        self._drag: Drag | None = None
+        scope.on(element, "pointerdown", self._down)
+        scope.on(element, "pointermove", self._move)
+        scope.on(element, "pointerup", lambda event: self._up(event, (event.clientX, event.clientY)))
+        scope.on(element, "pointercancel", lambda event: self._up(event, None))
+
+    def _down(self, event: Any) -> None:
+        if event.button:
+            return
+        self._element.setPointerCapture(event.pointerId)
+        self._pointers[event.pointerId] = point = event.clientX, event.clientY
+        self._origin = point if len(self._pointers) == 1 else None
+        self._end_drag(None)
+
+    def _move(self, event: Any) -> None:
+        if not self._pointers or (pointer := event.pointerId) not in self._pointers:
+            return
+        before, point = self._pointers[pointer], (event.clientX, event.clientY)
+        self._pointers[pointer] = point
+        if self._origin:
+            if math.dist(self._origin, point) < _SLOP:
+                return
+            self._drag, self._origin = self._on_drag(self._origin), None
+        if self._drag:
+            self._drag.move(point)
+        elif self._viewport:
+            fingers = len(self._pointers)
+            self._viewport.pan_by((point[0] - before[0]) / fingers, (point[1] - before[1]) / fingers)
+            if fingers == 2:
+                other = next(at for number, at in self._pointers.items() if number != pointer)
+                middle = (point[0] + other[0]) / 2, (point[1] + other[1]) / 2
+                self._viewport.zoom_by(math.dist(point, other) / max(1, math.dist(before, other)), middle)
+
+    def _up(self, event: Any, point: Point | None) -> None:
+        if self._pointers.pop(event.pointerId, None):
+            tapped, self._origin = self._origin, None
+            self._end_drag(point)
+            if tapped and point:
+                self._on_tap(tapped)
+
+    def _end_drag(self, point: Point | None) -> None:
+        drag, self._drag = self._drag, None
+        if drag:
+            drag.end(point)

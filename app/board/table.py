@@ -1,0 +1,309 @@
+"""The table: a board and its tray, worked by drag and drop, tap and tap, or the keyboard.
+
+It goes with the macros of app/templates/table.html. The rules are the engine's `Editor`.
+"""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+from eternity2.art.motifs import motif_name
+from eternity2.model.grid import row_name
+from eternity2.model.pieces import EMPTY
+from eternity2.play.editor import Editor
+
+from ..dom import element
+from ..page import Page
+from .canvas import BoardCanvas, Shape
+from .gestures import Drag, Gestures, Point
+from .tiles import Tile, board_tiles
+from .tray import Tray
+from .viewport import Viewport
+
+HELD, CURSOR = "#ffd84a", "#ffffff"
+_ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
+_KEYS = {
+    "r": "turn",
+    "Delete": "remove",
+    "Backspace": "remove",
+    "p": "pin",
+    "+": "in",
+    "=": "in",
+    "-": "out",
+    "0": "fit",
+}
+
+
+class Held(NamedTuple):
+    """The piece in hand: its code, and the cell it lies on unless it is in the tray."""
+
+    code: int
+    cell: int | None = None
+
+
+class Table:
+    """In `look` mode nothing moves; in `region` mode a drag, or two taps, mark a rectangle."""
+
+    def __init__(self, page: Page, editor: Editor, on_change: Callable[[], object]) -> None:
+        self.page, self.on_change = page, on_change
+        self.mode: Literal["look", "edit", "region"] = "edit"
+        self.tiles: Callable[[], list[Tile]] = lambda: board_tiles(self.editor.board, conflicts=True)
+        self.in_tray: Callable[[int], bool] = lambda code: True
+        self.on_point: Callable[[], object] = lambda: None  # the cursor, the piece in hand or the region changed
+        scope = page.scope
+        self.canvas = BoardCanvas(scope, page.find("#board"))
+        self.viewport = Viewport(scope, self.canvas)
+        self.tray = Tray(scope, page.find("#tray"))
+        self._ghost = BoardCanvas(scope, page.find("#ghost"))
+        self._surfaces = board, tray = self.viewport.window, self.tray.host
+        Gestures(scope, board, self._tap_board, self._drag_board, self.viewport)
+        Gestures(scope, self.tray.canvas.canvas, self._tap_tray, self._drag_tray)
+        for surface in (board, tray):
+            scope.on(surface, "keydown", self._key)
+            scope.on(surface, "focus", lambda _: self._focused())
+            scope.on(surface, "blur", lambda _: self.draw())
+        scope.on(board, "contextmenu", self._right_click)
+        scope.on(page.root, "click", self._press)
+        self.open(editor)
+
+    def open(self, editor: Editor) -> None:
+        """Put another board on the table. The page draws it."""
+        self.editor = editor
+        self.held: Held | None = None
+        self.cursor: int | None = None
+        self.region: list[int] = []
+        self._corner: int | None = None
+        self._tray_cursor = 0
+        grid = editor.board.puzzle.grid
+        self.page.find(".ruler.columns > div").replaceChildren(
+            *(element("span", str(n + 1)) for n in range(grid.width))
+        )
+        self.page.find(".ruler.rows > div").replaceChildren(*(element("span", row_name(n)) for n in range(grid.height)))
+        self.viewport.reset()
+
+    def draw(self) -> None:
+        editor, held, tiles = self.editor, self.held, self.tiles()
+        puzzle = editor.board.puzzle
+        rings = {self.cursor: CURSOR} | dict.fromkeys(self.region, HELD) | ({held.cell: HELD} if held else {})
+        for cell, ring in rings.items():
+            if cell is not None:
+                tiles[cell] = tiles[cell]._replace(ring=ring)
+        self.canvas.show(puzzle.grid, tiles)
+        self.canvas.host.dataset.mode = self.mode
+
+        codes = [code for code in editor.tray if self.in_tray(code)] if self.mode != "look" else []
+        self._tray_cursor = max(0, min(self._tray_cursor, len(codes) - 1))
+        cursor = self._tray_cursor if self.tray.host.matches(":focus-visible") else None
+        loose = [
+            Tile(puzzle.faces[code], ring=HELD if held == Held(code) else CURSOR if index == cursor else "")
+            for index, code in enumerate(codes)
+        ]
+        self.tray.show(codes, loose, puzzle.grid.size if puzzle.grid.size <= 25 else 0)
+        self.page.find("[data-table=undo]").disabled = not editor.past
+        self.page.find("[data-table=redo]").disabled = not editor.future
+
+    def point_at(self, cell: int) -> None:
+        self.cursor = cell
+        self.viewport.reveal(cell)
+        self._pointed(self.describe(cell))
+
+    def describe(self, cell: int) -> str:
+        board, t = self.editor.board, self.page.t
+        name, code = board.puzzle.grid.name(cell), board.cells[cell]
+        if code == EMPTY:
+            return t("table.empty_cell", cell=name)
+        faults = board_tiles(board, conflicts=True)[cell].faults.bit_count()
+        notes = [t("table.faults", count=faults)] * bool(faults) + [t("table.pinned")] * (cell in self.editor.pinned)
+        return " ".join([f"{name}.", self._describe_piece(code), *notes])
+
+    def command(self, name: str) -> None:
+        """A button of the toolbars, or its key. Editing acts on the piece in hand, or else on the cursor's."""
+        editor, held = self.editor, self.held
+        cell = held.cell if held else self.cursor
+        if name in ("in", "out", "fit"):
+            self.viewport.zoom_by({"in": 1.5, "out": 1 / 1.5, "fit": 0}[name])
+        elif name in ("undo", "redo"):
+            getattr(editor, name)()
+            self._changed(None)
+        elif self.mode == "look":
+            return
+        elif name == "turn" and held and cell is None:
+            editor.turn_in_tray(held.code >> 2)
+            self.held = Held(held.code & ~3 | editor.rotations[held.code >> 2])
+            self._pointed(self._describe_piece(self.held.code))
+        elif name == "remove" and self.region:
+            editor.remove(*set(self.region) - editor.pinned)
+            self._changed(None)
+        elif cell is None:
+            self._say(self.page.t("table.choose_first"))
+        else:
+            actions: dict[str, Callable[[int], None]] = {
+                "turn": editor.turn,
+                "remove": editor.remove,
+                "pin": editor.toggle_pin,
+            }
+            actions[name](cell)
+            self._changed(cell, keep=name == "turn" and held is not None)
+
+    def _describe_piece(self, code: int) -> str:
+        up, right, down, left = map(motif_name, self.editor.board.puzzle.faces[code])
+        return self.page.t("table.piece", piece=(code >> 2) + 1, up=up, right=right, down=down, left=left)
+
+    def _say(self, text: str) -> None:
+        self.page.find("#announcer").textContent = text
+
+    def _pointed(self, text: str) -> None:
+        self.page.show_error(None)
+        self._say(text)
+        self.on_point()
+        self.draw()
+
+    def _changed(self, cell: int | None, keep: bool = False) -> None:
+        self.held = Held(self.editor.board.cells[cell], cell) if keep and cell is not None else None
+        self.cursor = self.cursor if cell is None else cell
+        self.page.show_error(None)
+        self._say("" if self.cursor is None else self.describe(self.cursor))
+        self.on_change()
+
+    def _put_down(self, held: Held, cell: int) -> None:
+        self.editor.place(held.code, cell) if held.cell is None else self.editor.move(held.cell, cell)
+        self._changed(cell)
+
+    def _movable(self, cell: int) -> Held | None:
+        code = self.editor.board.cells[cell]
+        return Held(code, cell) if self.mode == "edit" and code != EMPTY and cell not in self.editor.pinned else None
+
+    def _choose_cell(self, cell: int) -> None:
+        if self.mode == "region":
+            self._mark(cell if self._corner is None else self._corner, cell)
+            self._corner = cell if self._corner is None else None
+        elif not self.held:
+            self.held = self._movable(cell)
+            self.point_at(cell)
+        elif self.held.cell == cell:
+            self.command("turn")
+        else:
+            self._put_down(self.held, cell)
+
+    def _choose_in_tray(self, index: int) -> None:
+        code, self._tray_cursor = self.tray.codes[index], index
+        if self.held == Held(code):
+            self.command("turn")
+        elif self.mode == "edit":
+            self.held = Held(code)
+            self._pointed(self.page.t("table.in_hand", piece=self._describe_piece(code)))
+
+    def _mark(self, first: int, last: int) -> None:
+        grid = self.editor.board.puzzle.grid
+        rows, columns = (sorted(pair) for pair in zip(divmod(first, grid.width), divmod(last, grid.width), strict=True))
+        region = [r * grid.width + c for r in range(rows[0], rows[1] + 1) for c in range(columns[0], columns[1] + 1)]
+        if region != self.region:
+            self.region, self.cursor = region, last
+            self._pointed(self.page.t("table.region", first=grid.name(region[0]), last=grid.name(region[-1])))
+
+    def _tap_board(self, point: Point) -> None:
+        if (cell := self.canvas.cell_at(*point)) is not None:
+            self._choose_cell(cell)
+
+    def _tap_tray(self, point: Point) -> None:
+        if (index := self.tray.index_at(*point)) is not None:
+            self._choose_in_tray(index)
+        elif self.held and self.held.cell is not None:
+            self.command("remove")
+
+    def _right_click(self, event: Any) -> None:
+        cell = self.canvas.cell_at(event.clientX, event.clientY)
+        if cell is not None and self._movable(cell) and getattr(event, "pointerType", "") != "touch":
+            event.preventDefault()
+            self.editor.turn(cell)
+            self._changed(cell)
+
+    def _drag_board(self, point: Point) -> Drag | None:
+        if (first := self.canvas.cell_at(*point)) is None:
+            return None
+        if self.mode == "region":
+            self._corner = None
+
+            def stretch(to: Point) -> None:
+                if (last := self.canvas.cell_at(*to)) is not None:
+                    self._mark(first, last)
+
+            return Drag(stretch, lambda _: None)
+        return self._carry(held) if (held := self._movable(first)) else None
+
+    def _drag_tray(self, point: Point) -> Drag | None:
+        index = self.tray.index_at(*point)
+        return self._carry(Held(self.tray.codes[index])) if index is not None and self.mode == "edit" else None
+
+    def _carry(self, held: Held) -> Drag:
+        """Only a small canvas moves with the pointer; the board is not redrawn on the way."""
+        self.held, ghost, puzzle = held, self._ghost.host, self.editor.board.puzzle
+        ghost.hidden = False
+        ghost.style.width = f"{max(48, min(110, self.canvas.canvas.getBoundingClientRect().width / puzzle.width))}px"
+        self._ghost.show(Shape(1, 1), [Tile(puzzle.faces[held.code])])
+        self._pointed(self._describe_piece(held.code))
+
+        def move(point: Point) -> None:
+            ghost.style.transform = f"translate({point[0]}px, {point[1]}px)"
+
+        def drop(point: Point | None) -> None:
+            ghost.hidden, self.held = True, None
+            self.draw()
+            if point and held.cell is not None and self.tray.holds(*point):
+                self.editor.remove(held.cell)
+                self._changed(held.cell)
+            elif point and (cell := self.canvas.cell_at(*point)) is not None:
+                self._put_down(held, cell)
+
+        return Drag(move, drop)
+
+    def _press(self, event: Any) -> None:
+        if button := event.target.closest("[data-table]"):
+            self.command(button.dataset.table)
+
+    def _focused(self) -> None:
+        board, tray = self._surfaces
+        if board.matches(":focus-visible"):
+            self.point_at(self.cursor or 0)
+        elif tray.matches(":focus-visible"):
+            self._point_in_tray(0)
+
+    def _point_in_tray(self, step: int) -> None:
+        if codes := self.tray.codes:
+            self._tray_cursor = index = max(0, min(self._tray_cursor + step, len(codes) - 1))
+            self.tray.reveal(index)
+            self._pointed(self._describe_piece(codes[index]))
+
+    def _key(self, event: Any) -> None:
+        key = event.key if len(event.key) > 1 else event.key.lower()
+        if event.ctrlKey or event.metaKey or event.altKey:
+            if key in ("z", "y"):
+                event.preventDefault()
+                self.command("redo" if key == "y" or event.shiftKey else "undo")
+        elif key in (*_ARROWS, *_KEYS, "Enter", " ", "Escape", "t"):
+            event.preventDefault()
+            self._plain_key(key, in_tray=event.currentTarget == self.tray.host)
+
+    def _plain_key(self, key: str, in_tray: bool) -> None:
+        board, tray = self._surfaces
+        grid = self.editor.board.puzzle.grid
+        if key in _ARROWS:
+            dx, dy = _ARROWS[key]
+            if in_tray:
+                self._point_in_tray(dx + dy * self.tray.columns)
+            else:
+                row, column = divmod(self.cursor or 0, grid.width)
+                self.point_at(
+                    min(max(row + dy, 0), grid.height - 1) * grid.width + min(max(column + dx, 0), grid.width - 1)
+                )
+        elif key == "Escape":
+            self.held, self.region, self._corner = None, [], None
+            self._pointed("")
+        elif key == "t":
+            (board if in_tray else tray).focus()
+        elif in_tray and key in ("Enter", " ", "r") and self.tray.codes:
+            self.held = Held(self.tray.codes[self._tray_cursor])
+            self.command("turn") if key == "r" else board.focus()
+        elif key in _KEYS:
+            self.command(_KEYS[key])
+        elif not in_tray:
+            self._choose_cell(self.cursor or 0)
