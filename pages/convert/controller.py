@@ -3,6 +3,8 @@
 import re
 from typing import Any, ClassVar
 
+import js
+
 from app.board.canvas import BoardCanvas
 from app.board.tiles import Tile, board_tiles
 from app.dom import download, element
@@ -30,7 +32,9 @@ class Controller(Page):
         self.importer = Importer(self, self.show)
         self.scope.defer(self.keep_draft)
         if not self.touched("source"):
-            self.set_value("source", self.draft)
+            self.set_value(
+                "source", self.url("/viewer") + js.location.hash if "board_edges" in js.location.hash else self.draft
+            )
         self.importer.resume()
 
     def keep_draft(self) -> None:
