@@ -26,7 +26,7 @@ def board_from_edges(
 ) -> tuple[Board, list[Problem]]:
     """Numbers the tiles as in `puzzle`, or the official set if they are mostly from it; else they are their own set.
 
-    `numbers` gives each cell's piece from 0. `pins` (cell, rotation) are the clues; without any, `puzzle` keeps its own.
+    `numbers` gives each cell's piece from 0. `pins` (cell, rotation) are the clues; with none, `puzzle` keeps its own.
     """
     grid = Grid(width, height)
     for values in (edges, numbers):

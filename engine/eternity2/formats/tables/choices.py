@@ -11,6 +11,8 @@ OPTIONS = ("as", "size", "columns", "grey", "rows", "colors", "skip", "first_col
 
 class Choices:
     def __init__(self, overrides: Mapping[str, str]) -> None:
+        if unknown := sorted(set(overrides) - {"format", *OPTIONS}):
+            raise Eternity2Error("model.choice", name="option", found=unknown[0][:40], choices=", ".join(OPTIONS))
         self.overrides = {option: value.strip() for option, value in overrides.items()}
         self.assumptions: list[Assumption] = []
         self.problems: list[Problem] = []

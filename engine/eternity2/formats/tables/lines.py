@@ -121,7 +121,7 @@ def _fields(text: str) -> list[str]:
     delimiter = max("\t;,|", key=text.count)
     if text.count(delimiter) < 3 or len(text) > csv.field_size_limit():
         return re.findall(r"""[^\s,;|:"']+""", re.split(r"\s#|//", text)[0])
-    fields = []
+    fields: list[str] = []
     for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True)):
         value, *comment = re.split(r"\s#|//", cell)
         words = re.findall(r"""[^\s,;|:"']+""", value)

@@ -1,11 +1,12 @@
 """Finds the four colour columns among a table's fields, and the size that the file declares."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ...model.grid import Grid
+from ...model.grid import MAX_SIDE, Grid
 from ...model.pieces import Edges, rotated
 from ...model.text import Eternity2Error, Message
 from .choices import Choices
@@ -74,11 +75,13 @@ def _columns(sheet: Sheet, rows: Sequence[Line], header: Line | None, choices: C
         return sorted(named), clue if len(clue) == 3 else []
     if first:
         usable = sorted({*range(first - 1, first + 3), *(column for column in usable if column >= first)})
+    elif len(usable) > 4 and len(usable) % 4 == 0 and len(rows) <= MAX_SIDE and not _counts_up(rows, usable[0]):
+        return usable, []
     elif len(usable) > 4 and not _is_binary(sheet, rows, usable[0]) and _numbers_pieces(rows, usable[0], choices):
         usable.pop(0)
     if len(usable) < 4:
         return list(range(4)), []
-    if len(usable) % 4 == 0 and len(usable) > 4 and len(rows) <= 32 and not first:
+    if len(usable) % 4 == 0 and len(usable) > 4 and len(rows) <= MAX_SIDE and not first:
         return usable, []
     extra = [_field(row, column) for row in rows for column in usable[4:]]
     clues = sheet.binary or (len(usable) == 7 and 2 * extra.count("0") > len(extra))
@@ -90,6 +93,12 @@ def _columns(sheet: Sheet, rows: Sequence[Line], header: Line | None, choices: C
 
 def _field(row: Line, column: int) -> str:
     return row.fields[column] if column < len(row.fields) else ""
+
+
+def _counts_up(rows: Sequence[Line], column: int) -> bool:
+    """Stricter than `_numbers_pieces`, since the first colours of a board's rows may well all differ."""
+    words = [_field(row, column) for row in rows]
+    return len(rows) >= 4 and any(words == [str(first + n) for n in range(len(rows))] for first in (0, 1))
 
 
 def _is_binary(sheet: Sheet, rows: Sequence[Line], column: int) -> bool:
@@ -158,7 +167,7 @@ def _read_front(sheet: Sheet, front: Sequence[Line], first_row: int, choices: Ch
     numeric = [(line, values) for line in front if (values := _size_numbers(line))]
     sizes = [([line], values[0], values[:2][-1]) for line, values in numeric]
     singles = [(line, values[0]) for line, values in numeric if len(values) == 1]
-    sizes += [([one, two], w, h) for (one, w), (two, h) in zip(singles, singles[1:], strict=False)]
+    sizes += [([one, two], w, h) for (one, w), (two, h) in itertools.pairwise(singles)]
     used: list[Line] = []
     if fitting := [size for size in sizes if size[1] * size[2] == count]:
         used, width, height = fitting[0]
