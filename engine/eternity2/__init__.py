@@ -7,6 +7,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .analysis.census import census as census
+    from .analysis.estimate import Estimate as Estimate
+    from .analysis.estimate import estimate as estimate
     from .art.svg import render_svg as render_svg
     from .formats.document import FORMATS as FORMATS
     from .formats.document import Document as Document
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
     from .formats.reader import read as read
     from .formats.writer import write as write
     from .model.audit import audit as audit
+    from .hunt.hunt import Hunt as Hunt
     from .model.board import Board as Board
     from .model.board import Conflict as Conflict
     from .model.named import PUZZLE_NAMES as PUZZLE_NAMES
@@ -33,11 +37,14 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _MODULES = {
+    "analysis.census": ["census"],
+    "analysis.estimate": ["Estimate", "estimate"],
     "art.svg": ["render_svg"],
     "formats.document": ["FORMATS", "Document"],
     "formats.reader": ["load", "load_puzzle", "read"],
     "formats.writer": ["write"],
     "model.audit": ["audit"],
+    "hunt.hunt": ["Hunt"],
     "model.board": ["Board", "Conflict"],
     "model.named": ["PUZZLE_NAMES", "named_puzzle"],
     "model.puzzle": ["Clue", "Puzzle"],

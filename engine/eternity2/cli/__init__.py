@@ -9,7 +9,7 @@ import typer
 
 from .. import __version__
 from ..model.text import Eternity2Error
-from . import bench, files, site, solve
+from . import analysis, bench, files, site, solve
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -18,6 +18,8 @@ for command in (
     files.convert,
     files.generate,
     files.render,
+    analysis.estimate,
+    analysis.census,
     bench.bench,
     site.serve,
     site.build,

@@ -1,0 +1,1 @@
+"""Numbers about a puzzle: predicted tree sizes and exact block counts."""

@@ -1,0 +1,66 @@
+"""Exact counts of the ways to fill one block of cells, which solver writers check their code against."""
+
+import re
+
+from ..model.board import Board
+from ..model.pieces import BLANK
+from ..model.puzzle import Puzzle
+from ..model.text import Eternity2Error
+from ..search.plan import Plan
+from ..search.search import Search
+
+PLACES = ("inner", "side", "corner")  # by how many rims the block touches
+
+
+def census(puzzle: Puzzle, block: str = "2x2", where: str = "corner") -> int:
+    """Fillings of a `WxH` block by distinct pieces, with its joins matched, its outer sides free and grey on the rim.
+
+    `where` is one of `PLACES`, or the block's top left cell. Clues in the block are pinned; the others are withheld.
+    """
+    search = block_search(puzzle, block_cells(puzzle, block, where))
+    search.run(count=True)
+    return search.solution_count
+
+
+def block_cells(puzzle: Puzzle, block: str, where: str) -> list[int]:
+    """The block's cells, top left first. `side` and `inner` take the first such place with the fewest clues."""
+    match = re.fullmatch(r"\s*([1-9][0-9]{0,5})\s*[xX×]\s*([1-9][0-9]{0,5})\s*", block)
+    if not match:
+        raise Eternity2Error("analysis.block", found=block[:40])
+    width, height = int(match[1]), int(match[2])
+    last_row, last_column = puzzle.height - height, puzzle.width - width
+    places = [(row, column) for row in range(last_row + 1) for column in range(last_column + 1)]
+    if where in ("side", "inner"):
+        rims = PLACES.index(where)
+        places = [(r, c) for r, c in places if (r == 0) + (c == 0) + (r == last_row) + (c == last_column) == rims]
+    elif where == "corner":
+        places = places[:1]
+    elif re.search("[0-9]", where):
+        top_left = divmod(puzzle.grid.cell(where), puzzle.width)
+        places = [place for place in places if place == top_left]
+    else:
+        raise Eternity2Error("analysis.place", found=where[:40], choices=", ".join(reversed(PLACES)))
+    if not places:
+        raise Eternity2Error(
+            "analysis.no_room", block=f"{width}x{height}", where=where[:40], width=puzzle.width, height=puzzle.height
+        )
+    offsets = [row * puzzle.width + column for row in range(height) for column in range(width)]
+    if width > height:  # short lines close joins sooner
+        offsets.sort(key=lambda offset: offset % puzzle.width)
+    pinned = {clue.cell for clue in puzzle.clues}
+    blocks = ([row * puzzle.width + column + offset for offset in offsets] for row, column in places)
+    return min(blocks, key=lambda cells: len(pinned.intersection(cells)))
+
+
+def block_search(puzzle: Puzzle, cells: list[int]) -> Search:
+    """A search whose solutions are the fillings of `cells`.
+
+    A clue outside them would constrain its neighbours, so it is unpinned and made all grey, which fits no cell.
+    """
+    inside = [clue for clue in puzzle.clues if clue.cell in cells]
+    withheld = {clue.piece for clue in puzzle.clues if clue.cell not in cells}
+    pieces = [BLANK if number in withheld else piece for number, piece in enumerate(puzzle.pieces)]
+    start = Board(Puzzle(puzzle.width, puzzle.height, pieces, inside))
+    for conflict in start.conflicts:
+        raise Eternity2Error(f"search.clue.{conflict.kind}", cell=puzzle.grid.name(conflict.cell), index=conflict.cell)
+    return Search.from_plan(Plan(start, cells))

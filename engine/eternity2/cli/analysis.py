@@ -1,0 +1,108 @@
+"""`eternity2 estimate` and `census`."""
+
+import math
+import re
+from typing import Annotated, Any
+
+import typer
+
+from ..model.puzzle import Puzzle
+from ..model.text import Catalogue, Eternity2Error
+from . import output
+from .options import PUZZLE_HELP, Clues, FillOrder, Json, PuzzleArgument, Seed, note, open_puzzle
+
+_QUICK_BLOCKS = (("2x2", "corner"), ("2x2", "side"), ("2x2", "inner"), ("3x3", "corner"))
+
+
+def estimate(
+    source: PuzzleArgument,
+    path: FillOrder = "row-major",
+    clues: Clues = "all",
+    seed: Seed = 0,
+    breaks: Annotated[
+        str, typer.Option(metavar="N,N,...", help="Positions in the order, from 0, that each allow one more mismatch.")
+    ] = "",
+    as_json: Json = False,
+) -> None:
+    """Predict the nodes and solutions of a whole search, by Brendan Owen's model."""
+    from ..analysis import estimate as model
+
+    puzzle = open_puzzle(source, clues)
+    words = breaks.replace(",", " ").split()
+    for word in words:
+        if not re.fullmatch("[0-9]{1,6}", word):
+            raise Eternity2Error("analysis.unlock", found=word[:40], last=puzzle.grid.size - 1)
+    result = model.estimate(puzzle, path, seed=seed, unlocks=map(int, words))
+    curve, free = result.log10_nodes_per_depth, puzzle.grid.size - len(puzzle.clues)
+    if len(curve) < free:
+        note("note", f"The order lists {len(curve)} of the {free} free cells, and nodes count only those.")
+    if as_json:
+        names = ("solutions", "nodes", "log10_solutions", "log10_nodes")
+        totals = {name: _finite(getattr(result, name)) for name in names}
+        output.print_json(totals | {"log10_nodes_per_depth": [_finite(value) for value in curve]})
+        return
+    print(f"Expected solutions: {_scientific(result.log10_solutions)}")
+    print(f"Expected nodes: {_scientific(result.log10_nodes)}")
+    if curve:
+        print(f"Widest at free cell {curve.index(max(curve)) + 1} of {free}: {_scientific(max(curve))} nodes")
+
+
+def _finite(value: float) -> float | None:
+    """JSON has no infinity."""
+    return value if math.isfinite(value) else None
+
+
+def _scientific(log10: float) -> str:
+    return Catalogue("en", {}).scientific(log10, 3)
+
+
+def census(
+    source: Annotated[str, typer.Argument(metavar="[PUZZLE]", help=PUZZLE_HELP)] = "official",
+    block: Annotated[str | None, typer.Option(metavar="WxH", help="Without it or --at, a table of quick ones.")] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="corner|side|inner|CELL", help="Where the block lies, or its top left cell.")
+    ] = None,
+    clues: Clues = "all",
+    as_json: Json = False,
+) -> None:
+    """Count the ways to fill a block. Clues in it are pinned, the others withheld; --clues none uses every piece."""
+    from ..analysis.census import block_cells, block_search
+
+    puzzle = open_puzzle(source, clues)
+    table = block is None and at is None
+    wanted = _quick_blocks(puzzle) if table else [("2x2" if block is None else block, "corner" if at is None else at)]
+    rows: list[dict[str, Any]] = []
+    with output.interruption() as interrupted, output.progress() as show:
+        for size, where in wanted:
+            cells = block_cells(puzzle, size, where)
+            search = block_search(puzzle, cells)
+            while search.run(seconds=0.1, count=True) == "stopped" and not interrupted.is_set():
+                show(f"{size} {where}: {search.solution_count:,} so far; {output.pace(search.nodes, search.seconds)}")
+            rows.append(
+                {"block": size, "at": where, "cell": puzzle.grid.name(cells[0]), "count": search.solution_count}
+                | {"complete": search.exhausted, "nodes": search.nodes, "seconds": search.seconds}
+            )
+            if interrupted.is_set():
+                break
+    if as_json:
+        output.print_json({"blocks": rows} if table else rows[0])
+    else:
+        for row in rows:
+            label = f"{row['block']} {row['at']} ({row['cell']})"
+            print(f"{label:<18}{row['count']:>16,}{'' if row['complete'] else ' so far (stopped)'}")
+    if interrupted.is_set():
+        raise typer.Exit(output.INTERRUPTED)
+
+
+def _quick_blocks(puzzle: Puzzle) -> list[tuple[str, str]]:
+    """Those that the board has room for."""
+    from ..analysis.census import block_cells
+
+    blocks = []
+    for size, where in _QUICK_BLOCKS:
+        try:
+            block_cells(puzzle, size, where)
+        except Eternity2Error:
+            continue
+        blocks.append((size, where))
+    return blocks
