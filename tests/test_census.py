@@ -17,6 +17,7 @@ OFFICIAL = e2.named_puzzle("official")
         ("3x3", "A14", {"all": 3782}),
         ("3x3", "N14", {"all": 2897}),
         ("3x3", "N1", {"all": 3195}),
+        ("3x3", "H7", {"starter": 142_693_238, "all": 118_073_954}),
     ],
 )
 def test_published_counts(block, where, counts):
