@@ -9,11 +9,12 @@ import typer
 
 from .. import __version__
 from ..model.text import Eternity2Error
-from . import analysis, bench, files, site, solve
+from . import analysis, bench, files, hunt, site, solve
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
     solve.solve,
+    hunt.hunt,
     files.check,
     files.convert,
     files.generate,
