@@ -51,6 +51,6 @@ def test_the_backends_agree_and_keep_the_rules(seed):
                 weight = sum(plan.rules.weight(compiled.board.cells[cell]) for cell in compiled.order[:depth])
                 assert depth > len(plan.rules.quota) or weight >= plan.rules.quota[depth - 1]
             if rng.random() < 0.2:
-                cap = rng.randrange(4)
-                compiled.cap_mismatches(cap)
-                python.cap_mismatches(cap)
+                cap = [rng.randrange(4)] * len(plan.levels)
+                compiled.limit_mismatches(cap)
+                python.limit_mismatches(cap)

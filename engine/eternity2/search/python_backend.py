@@ -65,7 +65,7 @@ class PythonBackend:
             return
         rules, listed = self.plan.rules, self.plan.candidates(depth, cells)
         quota = rules.quota[depth] if depth < len(rules.quota) else 0
-        allowed = min(rules.allowed(depth), self.state.cap)
+        allowed = self.state.allowance[depth] if self.state.allowance else rules.allowed(depth)
         for code in listed if after is None else listed[listed.index(after) + 1 :]:
             if code >> 2 not in used:
                 wrong = self.plan.mismatches(depth, code, cells)

@@ -3,7 +3,7 @@
 import math
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from ..model.board import Board
@@ -93,9 +93,27 @@ class Search:
         """One placement or one backtrack; None once the tree is exhausted."""
         return next(self._python.steps(), None)
 
-    def cap_mismatches(self, most: int) -> None:
-        """For the engine's own use: from now on, allow no more mismatches than this."""
-        self._state.cap = most
+    def limit_mismatches(self, allowance: Sequence[int]) -> None:
+        """For the engine's own use: from now on, allow at each depth no more than this, nor than the plan does."""
+        self._state.allowance = tuple(map(min, allowance, self._plan.rules.allowance))
+
+    def resume_from(self, trail: Sequence[int], floor: int = 0) -> None:
+        """For the engine's own use: carry on from these placements, never taking back the first `floor` of them."""
+        state = self._state
+        state.trail, state.floor, state.taken_back, state.exhausted = list(trail), floor, None, False
+        if len(trail) > len(state.deepest):
+            state.deepest = list(trail)
+
+    def options(self, trail: Sequence[int]) -> list[int]:
+        """For the engine's own use: the codes that may follow these placements, in the order they are tried."""
+        cells = self._plan.board(trail).cells
+        totals, used = self._plan.totals(trail, cells)[-1], {code >> 2 for code in trail}
+        return [code for code, _ in self._python.fits(len(trail), cells, used, totals, None)]
+
+    @property
+    def trail(self) -> list[int]:
+        """The code on each filled cell of `order`."""
+        return self._state.trail.copy()
 
     @property
     def board(self) -> Board:

@@ -70,7 +70,7 @@ class CompiledBackend:
 
     def _signature(self, stop_at: int) -> tuple[object, ...]:
         state = self.state
-        return tuple(state.trail), state.floor, state.cap, len(state.deepest), stop_at, self._gates.chosen
+        return tuple(state.trail), state.floor, state.allowance, len(state.deepest), stop_at, self._gates.chosen
 
     def _load(self, stop_at: int) -> None:
         plan, state, layout, gates = self.plan, self.state, self._layout, self._gates.chosen
@@ -87,7 +87,7 @@ class CompiledBackend:
             table = place.thin if level.table in gates and gates[level.table] <= depth else place.full
             is_gate = depth + 1 in gates.values()
             alarm = depth >= len(state.deepest) or depth + 1 == stop_at or is_gate
-            limits = rules.quota[depth] if depth < len(rules.quota) else 0, min(rules.allowed(depth), state.cap)
+            limits = rules.quota[depth] if depth < len(rules.quota) else 0, state.allowance[depth] if state.allowance else rules.allowed(depth)
             frames += entry + at.FRAME_REST.pack(table, 0, -alarm, is_gate, *so_far, *limits)
         self._instance.write(layout.frames, bytes(frames))
         self._instance.write(layout.records, b"".join(layout.record(key, gates.get(key, 0)) for key in layout.places))
