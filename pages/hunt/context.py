@@ -1,0 +1,8 @@
+from typing import Any
+
+from eternity2.hunt.strategy import PRESETS
+from eternity2.model.text import Catalogue
+
+
+def context(t: Catalogue) -> dict[str, Any]:
+    return {"presets": PRESETS}

@@ -1,0 +1,100 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eternity2 import Eternity2Error, records, write
+from eternity2.jobs.hunt_pool import rescored, worker_seed
+
+RECORD = records()["blackwood-470"].board
+linux = pytest.mark.skipif(sys.platform != "linux", reason="finds the workers in /proc")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_the_result_and_its_file_agree_with_check(cli, tmp_path, workers):
+    out = tmp_path / "best.json"
+    result = cli.json("hunt", "official", "--seconds", 1, "--workers", workers, "--out", out)
+    checked = cli.json("check", out)
+    assert (checked["score"], checked["placed"], checked["clues"]) == (result["score"], 256, 5)
+    assert json.loads(out.read_text())["board_edges"] == result["board_edges"]
+    scores = [score for _, score in result["history"]]
+    assert scores == sorted(set(scores))
+    assert scores[-1] == result["score"]
+    assert list(tmp_path.iterdir()) == [out]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_perfect_board_ends_the_hunt(cli, workers):
+    puzzle = cli("generate", "--size", "4x4", "--colors", 4).stdout
+    assert cli.json("hunt", "-", "--workers", workers, stdin=puzzle)["score"] == 24
+
+
+def test_a_better_or_foreign_file_is_left_alone(cli, tmp_path):
+    out, record = tmp_path / "best.json", write(RECORD, "json").text
+    for text, clues, code in ((record, "starter", 0), (record, "none", 2), ("[1]", "all", 2)):
+        out.write_text(text)
+        done = cli("hunt", "official", "--clues", clues, "--seconds", 0, "--workers", 1, "--out", out, code=code)
+        assert str(out) in done.stderr
+        assert out.read_text() == text
+
+
+def test_bad_settings_fail_at_the_start(cli, tmp_path):
+    assert "Cannot write" in cli("hunt", "official", "--out", tmp_path / "absent" / "best.json", code=2).stderr
+    assert "zigzag" in cli("hunt", "official", "--preset", "zigzag", code=2).stderr
+
+
+def test_rescoring_refuses_illegal_boards():
+    assert rescored(RECORD.puzzle, RECORD.cells).score == 470
+    cells, clue = RECORD.cells, RECORD.puzzle.clues[0].cell
+    for change in ({20: -1}, {20: cells[21]}, {0: cells[0] ^ 1}, {clue: cells[clue] ^ 1}):
+        with pytest.raises(Eternity2Error):
+            rescored(RECORD.puzzle, RECORD.with_cells(change).cells)
+
+
+@given(st.integers(0, 2**63))
+def test_neighbouring_seeds_share_no_worker(seed):
+    assert len({worker_seed(seed + step, worker) for step in range(3) for worker in range(8)}) == 24
+
+
+@pytest.fixture
+def running(tmp_path):
+    """A hunt that has saved a board, and the ids of its two workers."""
+    out = tmp_path / "best.json"
+    command = [sys.executable, "-m", "eternity2", "hunt", "official", "--workers", "2", "--json", "--out", out]
+    with subprocess.Popen(command, stdout=-1, stderr=-1, text=True, start_new_session=True) as process:
+        try:
+            while not out.exists():
+                assert process.poll() is None
+                time.sleep(0.05)
+            children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+            yield process, [int(pid) for pid in children if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+@linux
+def test_a_dead_worker_is_reported_and_ctrl_c_prints_the_best(running):
+    process, workers = running
+    os.kill(workers[0], signal.SIGKILL)
+    assert any("died" in line for line in process.stderr)
+    os.killpg(process.pid, signal.SIGINT)
+    stdout, stderr = process.communicate(timeout=60)
+    assert (process.returncode, "Traceback" in stderr) == (130, False)
+    assert json.loads(stdout)["score"] > 0
+
+
+@linux
+def test_workers_end_when_the_parent_is_killed(running, cli, tmp_path):
+    process, _ = running
+    process.kill()
+    assert "Traceback" not in process.communicate(timeout=60)[1]  # returns once the workers have closed stderr too
+    assert cli.json("check", tmp_path / "best.json")["placed"] == 256
