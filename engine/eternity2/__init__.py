@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from .formats.reader import load_puzzle as load_puzzle
     from .formats.reader import read as read
     from .formats.writer import write as write
-    from .model.audit import audit as audit
     from .hunt.hunt import Hunt as Hunt
+    from .model.audit import audit as audit
     from .model.board import Board as Board
     from .model.board import Conflict as Conflict
     from .model.named import PUZZLE_NAMES as PUZZLE_NAMES

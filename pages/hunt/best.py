@@ -2,23 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from urllib.parse import urlencode
 
 from app.storage import Stored
-from eternity2 import Board, Eternity2Error, Puzzle
-
-
-def rescored(puzzle: Puzzle, cells: Sequence[int]) -> Board:
-    """The board, if it has each piece once, a grey rim and its clues in place."""
-    board = Board(puzzle, cells)
-    if (
-        sorted(code >> 2 for code in board.cells) != list(range(puzzle.grid.size))
-        or any(conflict.kind == "rim" for conflict in board.conflicts)
-        or any(board.cells[clue.cell] != clue.code for clue in puzzle.clues)
-    ):
-        raise Eternity2Error("hunt.illegal")
-    return board
+from eternity2 import Board, Puzzle
+from eternity2.hunt.hunt import rescored
 
 
 def stored_best(puzzle: Puzzle) -> Stored[Board]:

@@ -5,8 +5,7 @@ from typing import Any
 
 from app.worker import Channel
 from eternity2 import Board, Puzzle
-from eternity2.hunt.hunt import Hunt
-from eternity2.model.rng import Random
+from eternity2.hunt.hunt import Hunt, worker_seed
 
 _SLICE_SECONDS = 0.05
 _REPORT_SECONDS = 0.3
@@ -14,7 +13,7 @@ _REPORT_SECONDS = 0.3
 
 async def hunt(channel: Channel, puzzle: list[Any], seed: int, preset: str, worker: int) -> None:
     """Seeds are derived as the command derives them, so one worker finds the same boards in both."""
-    own = Hunt(Puzzle(*puzzle), Random(Random(seed).next() + worker).next() if worker else seed, preset=preset)
+    own = Hunt(Puzzle(*puzzle), worker_seed(seed, worker), preset=preset)
     found: Board | None = own.best
     due = 0.0
     while True:

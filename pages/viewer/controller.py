@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 import js
-from eternity2.formats.writer import link_query, write
 
 from app.board.canvas import BoardCanvas
 from app.board.painter import png
@@ -18,6 +17,7 @@ from eternity2 import Board, Eternity2Error, generate, named_puzzle, render_svg
 from eternity2.art.motifs import motif_name
 from eternity2.formats.document import Document
 from eternity2.formats.reader import read
+from eternity2.formats.writer import link_query, write
 from eternity2.model.audit import audit
 from eternity2.model.records import records
 from eternity2.model.rng import seed_from_text

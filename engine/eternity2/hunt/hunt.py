@@ -3,6 +3,7 @@
 import bisect
 import math
 import time
+from collections.abc import Sequence
 
 from ..model.board import Board
 from ..model.puzzle import Puzzle
@@ -15,13 +16,20 @@ from ..search.search import Search
 from . import schedule
 from .strategy import Strategy, choose_strategy
 
-_ATTEMPTS_A_SHUFFLE = 1000
+# Every decision falls on a count of nodes, so a seed gives the same boards on any machine. The values come from
+# experiments on the official puzzle: see docs/performance.md.
+_WINDOW = 1_000_000  # nodes after which an attempt is judged
+_ENTRY_COST = 2000  # what the schedule is told that each way through the quota costs, in nodes
+_WARM_UP_WINDOWS, _WARM_UP_STRICTNESS = 25, 0.93  # a looser quota at first, for a good board soon
+_WINDOWS_A_SHUFFLE = 1500
+_LANDMARK = 11 / 16  # attempts are judged by their nodes at this share of the full depth
+_KEEP, _MEMORY = 0.4, 0.7  # an attempt goes on while its fading average beats this share of everyone's
 
 
 class Hunt:
     """`best` is a full board from the start, with a legal rim and its clues in place, and only gets better.
 
-    The hunt is a series of *attempts*, each a search with freshly shuffled candidates. Some openings leave far better
+    The hunt is a series of *attempts*, each a search from a random opening. Some openings leave far better
     pieces than others, so an attempt goes on for as long as it gets deep more often than most did.
     """
 
@@ -33,11 +41,9 @@ class Hunt:
         self._backend, self._random = backend, Random(seed)
         free = strategy.free(puzzle)
         self._indexes, self._cells = [index for index, _ in free], [cell for _, cell in free]
-        self._per_cell = [1 + (index >= strategy.doubles_from) for index in self._indexes]
-        self._levels = schedule.branching(puzzle, self._cells, self._per_cell, strategy.colors)
         self._strictness = strategy.strictness
         self._widened = 0  # how many times the tree has proved too small or too hard
-        self._found = self._windows = 0
+        self._windows = self._changed_at = 0
         self._search: Search | None = None
         self.best = fill_greedily(Plan.whole(puzzle, self._cells).start, self._cells)
         self._to_beat = self.best.score
@@ -70,13 +76,13 @@ class Hunt:
 
     def _advance(self, max_nodes: float, seconds: float) -> None:
         search = self._search or self._prepare()
-        before, window = search.nodes, self._strategy.window
+        before = search.nodes
         search.limit_mismatches([min(most, self._mismatches) for most in self._allowance])
-        status = search.run(int(min(max_nodes, window - before % window)), seconds)
+        status = search.run(int(min(max_nodes, _WINDOW - before % _WINDOW)), seconds)
         self.nodes += search.nodes - before
         if status == "solved":
             self._offer(search.board)
-        if search.exhausted or (search.nodes > before and search.nodes % window == 0):
+        if search.exhausted or (search.nodes > before and search.nodes % _WINDOW == 0):
             self._review(search)
 
     @property
@@ -86,57 +92,88 @@ class Hunt:
     def _offer(self, board: Board) -> None:
         """The score is the board's own, counted afresh; nothing the search believes is trusted."""
         if board.score > self._to_beat:
-            self.best, self._to_beat = board, board.score
+            self.best, self._to_beat, self._changed_at = board, board.score, self._windows
 
     def _plan_allowance(self) -> None:
         self._planned_for = self._mismatches
         if (unlocks := self._strategy.unlocks) is not None:
             self._allowance = [bisect.bisect_right(unlocks, index) for index in self._indexes]
         else:
-            exact = len(self._quota)
-            cost = self._strategy.entry_cost if exact else 0
-            self._allowance = schedule.allowance(self._levels, self._mismatches, exact, cost, 10.0**self._widened)
+            exact, boost = len(self._quota), 10.0**self._widened
+            cost = _ENTRY_COST if exact else 0
+            self._allowance = schedule.allowance(self._levels, self._mismatches, exact, cost, boost)
 
     def _prepare(self) -> Search:
-        self._quota = self._strategy.quota(self.puzzle, self._strictness) if self._widened < 2 else []
+        """Shuffle the candidates and compile. Each widening loosens the rules."""
+        strategy, puzzle = self._strategy, self.puzzle
+        warming_up = self._windows < _WARM_UP_WINDOWS and strategy.unlocks is None
+        strictness = self._strictness * (_WARM_UP_STRICTNESS if warming_up else 1)
+        self._quota = strategy.quota(puzzle, strictness) if self._widened < 2 else []
+        at_once = 1 if self._widened < 2 else 2 if self._widened < 6 else 4
+        frame_breaks = self._widened > 2 or not schedule.has_easy_frame(puzzle)
+        spent = strategy.colors if self._quota else ()
+        self._levels = schedule.branching(puzzle, self._cells, at_once > 1, frame_breaks, spent)
         self._plan_allowance()
-        weights = self._strategy.weights(self.puzzle)
-        rules = Rules(self._allowance, self._per_cell, self._widened > 2, weights, self._quota, self._random.next())
-        self._search = Search.from_plan(Plan.whole(self.puzzle, self._cells, rules), self._backend)
-        self._completed = self._deep_nodes = 0
+        weights = strategy.weights(puzzle)
+        rules = Rules(
+            self._allowance, [at_once] * len(self._cells), frame_breaks, weights, self._quota, self._random.next()
+        )
+        self._search = Search.from_plan(Plan.whole(puzzle, self._cells, rules), self._backend)
+        self._changed_at = self._windows
+        self._completed = self._deep_nodes = self._judged = 0
         self._reopen(self._search)
         return self._search
 
     def _reopen(self, search: Search) -> None:
-        """Start an attempt from a first row drawn at random, heavy pieces first."""
+        """Start an attempt from a first row drawn at random, favoured pieces first."""
         weights, trail = self._strategy.weights(self.puzzle), list[int]()
         while len(trail) < min(self.puzzle.width, len(self._cells) // 8) and (options := search.options(trail)):
             trail.append(max(self._random.shuffled(options), key=lambda code: weights[code >> 2] > 0))
         search.resume_from(trail)
-        self._age = 0
+        self._recent: float | None = None
         self.attempts += 1
 
     def _review(self, search: Search) -> None:
-        per_depth = search.nodes_per_depth
-        if (deepest := len(per_depth) - per_depth.count(0)) > self._completed:
-            self._completed = deepest
-            self._offer(fill_greedily(search.deepest, self._cells))
-        if search.exhausted:
-            self._widened, self._search = min(self._widened + 1, 100), None
-            return
-        if self._planned_for != self._mismatches:
-            self._plan_allowance()
-        if not self._worth_going_on(per_depth):
-            self._reopen(search)
+        """At the end of a window, or of the tree."""
+        per_depth, self._windows = search.nodes_per_depth, self._windows + 1
+        if (deepest := search.deepest).placed > self._completed:
+            self._completed = deepest.placed
+            self._offer(fill_greedily(deepest, self._cells))
+        if self._strategy.unlocks is not None:
+            if search.exhausted or search.nodes % self._strategy.attempt_nodes == 0:
+                self._search = None
+        elif search.exhausted:
+            self._widened, self._search = min(self._widened + 1, 30), None
+        elif not self._quota and self._windows - self._changed_at > 2 + self._windows // 8:
+            # The model is rough on puzzles unlike the official one, so when nothing improves, other widths get a turn.
+            self._widened, self._search = (self._widened + 1) % 8, None
+        elif self._windows in (_WARM_UP_WINDOWS, 6 * _WARM_UP_WINDOWS) or self._windows % _WINDOWS_A_SHUFFLE == 0:
+            if not self._deep_nodes:  # nothing got far: ask for less
+                self._strictness *= 0.97
+                self._widened += self._windows > _WARM_UP_WINDOWS
+            self._search = None
+        else:
+            if self._planned_for != self._mismatches:
+                self._plan_allowance()
+            if not self._worth_going_on(per_depth[int(len(per_depth) * _LANDMARK)]):
+                self._reopen(search)
 
-    def _worth_going_on(self, per_depth: list[int]) -> bool:
-        landmark = per_depth[len(per_depth) * MARK // 256]
-        found, self._deep_nodes = landmark - self._deep_nodes, landmark
-        self._found += found
-        self._windows += 1
-        self._recent = found if not self._age else DECAY * self._recent + (1 - DECAY) * found
-        self._age += 1
-        return self._recent > KEEP * self._found / self._windows
+    def _worth_going_on(self, deep_nodes: int) -> bool:
+        found, self._deep_nodes, self._judged = deep_nodes - self._deep_nodes, deep_nodes, self._judged + 1
+        self._recent = found if self._recent is None else _MEMORY * self._recent + (1 - _MEMORY) * found
+        return self._recent > _KEEP * deep_nodes / self._judged
 
 
-KEEP, MARK, DECAY = 1, 176, 0.7
+def worker_seed(seed: int, worker: int) -> int:
+    """The first worker hunts with `seed` itself."""
+    return seed if worker == 0 else Random(Random(seed).next() + worker).next()
+
+
+def rescored(puzzle: Puzzle, cells: Sequence[int]) -> Board:
+    """A reported board, checked from its cells alone: full, each piece once, a legal rim, and its clues in place."""
+    board = Board(puzzle, cells)
+    whole = sorted(code >> 2 for code in cells) == list(range(len(cells)))
+    legal = all(conflict.kind != "rim" for conflict in board.conflicts)
+    if not (whole and legal and all(cells[clue.cell] == clue.code for clue in puzzle.clues)):
+        raise Eternity2Error("hunting.illegal")
+    return board

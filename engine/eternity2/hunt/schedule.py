@@ -24,23 +24,33 @@ def side_counts(puzzle: Puzzle) -> tuple[Counter[int], Counter[int]]:
     return frame, inner
 
 
-def branching(puzzle: Puzzle, cells: Sequence[int], per_cell: Sequence[int], spent: Collection[int]) -> list[Branching]:
+def branching(
+    puzzle: Puzzle, cells: Sequence[int], doubles: bool, frame_breaks: bool, spent: Collection[int]
+) -> list[Branching]:
     """For each free cell in order, as if sides were dealt at random from all colours but those `spent` early."""
     grid, filled = puzzle.grid, {clue.cell for clue in puzzle.clues}
     frame, inner = (_match_chance([n for c, n in counts.items() if c not in spent]) for counts in side_counts(puzzle))
     left = Counter(sum(grid.rim(cell)) for cell in cells)
     levels = []
-    for cell, most in zip(cells, per_cell, strict=True):
+    for cell in cells:
         kind = sum(grid.rim(cell))
         none, one, two = left[kind] * (1.0 if kind else 4.0), 0.0, 0.0
         for side, other in enumerate(grid.neighbours[cell]):
             if other in filled:
-                match, miss = (frame, 0.0) if grid.runs_along_rim(cell, side) else (inner, 1 - inner)
+                along_rim = grid.runs_along_rim(cell, side)
+                match = frame if along_rim else inner
+                miss = 1 - match if frame_breaks or not along_rim else 0.0
                 none, one, two = none * match, one * match + none * miss, two * match + one * miss
-        levels.append((none, one, two if most > 1 else 0.0))
+        levels.append((none, one, two if doubles else 0.0))
         left[kind] -= 1
         filled.add(cell)
     return levels
+
+
+def has_easy_frame(puzzle: Puzzle) -> bool:
+    """Whether joins along the rim match far more often than the others, as on the official puzzle."""
+    frame, inner = (_match_chance(list(counts.values())) for counts in side_counts(puzzle))
+    return frame > 2 * inner
 
 
 def _match_chance(counts: Sequence[int]) -> float:

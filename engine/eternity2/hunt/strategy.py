@@ -13,7 +13,7 @@ from ..model.grid import Grid
 from ..model.named import named_puzzle
 from ..model.puzzle import Puzzle
 from ..model.text import Eternity2Error
-from .schedule import side_counts
+from .schedule import has_easy_frame, side_counts
 
 PRESETS = ("auto", "blackwood-470")
 
@@ -37,11 +37,8 @@ class Strategy:
     order: Sequence[int]  # every cell, pinned ones too; indexes below count along it
     colors: tuple[int, ...] = ()
     strictness: float = 1.0  # scales the quota
-    gentleness: float = 0.0  # the share taken off the quota at its start, fading to nothing at its end
-    doubles_from: int = 0  # the index from which one placement may make two mismatches
-    entry_cost: float = 100  # nodes spent for each board that gets past the quota
-    window: int = 1_000_000  # nodes after which an attempt is judged
     unlocks: Sequence[int] | None = None  # a fixed schedule: the index at which each mismatch becomes allowed
+    attempt_nodes: int = 25 * 10**9  # under a fixed schedule
 
     def weights(self, puzzle: Puzzle) -> list[int]:
         return [sum(color in self.colors for color in piece) for piece in puzzle.pieces]
@@ -61,7 +58,7 @@ class Strategy:
         scale = strictness * (sum(weights) - sum(weight for at, weight in pins if at >= end)) / _QUOTA_SIDES
         quota = []
         for index, _ in self.free(puzzle)[: end - sum(at < end for at, _ in pins)]:
-            wanted = scale * blackwood_quota(index * 256 // size) * (1 - self.gentleness * (1 - index / (end - 1)))
+            wanted = scale * blackwood_quota(index * 256 // size)
             quota.append(max(0, int(wanted) - sum(weight for at, weight in pins if at < index)))
         return quota
 
@@ -82,6 +79,8 @@ def comb(grid: Grid, rows: int, more_columns: int, columns: int) -> list[int]:
         if column < columns:
             return 1, column, row
         up, across = row - rows, column - columns
+        if min(up, across) >= 2:  # the last block, by rows
+            return 3, up, across
         return (2, 2 * up, across) if up <= across else (2, 2 * across + 1, up)
 
     return sorted(range(grid.size), key=key)
@@ -90,7 +89,7 @@ def comb(grid: Grid, rows: int, more_columns: int, columns: int) -> list[int]:
 def favoured_colors(puzzle: Puzzle) -> tuple[int, ...]:
     """One frame colour and two inner ones that crowd onto the fewest pieces for their number of sides."""
     frame, inner = side_counts(puzzle)
-    if puzzle.grid.size < _FEWEST_CELLS_FOR_A_QUOTA or len(frame) < 3 or len(inner) < 12:
+    if puzzle.grid.size < _FEWEST_CELLS_FOR_A_QUOTA or len(frame) < 3 or len(inner) < 12 or not has_easy_frame(puzzle):
         return ()
     carriers = {color: {n for n, piece in enumerate(puzzle.pieces) if color in piece} for color in frame + inner}
 
@@ -98,7 +97,12 @@ def favoured_colors(puzzle: Puzzle) -> tuple[int, ...]:
         return len(set().union(*(carriers[c] for c in colors))) / sum(frame[c] + inner[c] for c in set(colors))
 
     pairs = sorted(itertools.combinations(sorted(inner), 2), key=spread)[:20]
-    return min(((color, *pair) for color in sorted(frame) for pair in pairs), key=spread)
+    triples = sorted(((color, *pair) for color in sorted(frame) for pair in pairs), key=spread)[:2]
+    if len(puzzle.clues) > 1:
+        return triples[0]
+    # A full quota leaves no slack for a colour that a lone clue holds back, so the runner-up may serve better.
+    held = {color for clue in puzzle.clues for color in puzzle.pieces[clue.piece]}
+    return min(triples, key=lambda triple: len(held.intersection(triple)))
 
 
 def choose_strategy(puzzle: Puzzle, preset: str = "auto") -> Strategy:
@@ -109,6 +113,6 @@ def choose_strategy(puzzle: Puzzle, preset: str = "auto") -> Strategy:
         if puzzle != named_puzzle("official").with_clues("starter"):
             raise Eternity2Error("hunting.preset_puzzle", preset=preset)
         order = comb(grid, 11, 5, 12)
-        return Strategy(order, _BLACKWOOD_COLORS, 1, grid.size, window=25 * 10**9, unlocks=_BLACKWOOD_UNLOCKS)
+        return Strategy(order, _BLACKWOOD_COLORS, unlocks=_BLACKWOOD_UNLOCKS)
     order = comb(grid, max(0, grid.height - 4), 0, max(0, grid.width - 4))
-    return Strategy(order, favoured_colors(puzzle), doubles_from=max(0, grid.size - 30))
+    return Strategy(order, favoured_colors(puzzle), 1.0 if len(puzzle.clues) <= 1 else 0.98)

@@ -8,18 +8,17 @@ import os
 import signal
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple
 
-from ..hunt.hunt import Hunt
+from ..hunt.hunt import Hunt, rescored, worker_seed
 from ..hunt.strategy import choose_strategy
 from ..model.board import Board
 from ..model.puzzle import Puzzle
-from ..model.rng import Random
 from ..model.text import Eternity2Error, Message
 
 _SLICE_SECONDS = 0.05
@@ -35,23 +34,6 @@ class Report(NamedTuple):
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def worker_seed(seed: int, worker: int) -> int:
-    """The first worker keeps the seed. The others are hashed, so that seeds 1 and 2 share no worker."""
-    return Random(Random(seed).next() + worker).next() if worker else seed
-
-
-def rescored(puzzle: Puzzle, cells: Sequence[int]) -> Board:
-    """The board, if it has each piece once, a grey rim and its clues in place."""
-    board = Board(puzzle, cells)
-    if (
-        sorted(code >> 2 for code in board.cells) != list(range(puzzle.grid.size))
-        or any(conflict.kind == "rim" for conflict in board.conflicts)
-        or any(board.cells[clue.cell] != clue.code for clue in puzzle.clues)
-    ):
-        raise Eternity2Error("hunt.illegal")
-    return board
 
 
 def work(puzzle: Puzzle, seed: int, preset: str, worker: int, exchange: Callable[[Report], int | None]) -> None:

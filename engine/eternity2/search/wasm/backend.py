@@ -87,7 +87,10 @@ class CompiledBackend:
             table = place.thin if level.table in gates and gates[level.table] <= depth else place.full
             is_gate = depth + 1 in gates.values()
             alarm = depth >= len(state.deepest) or depth + 1 == stop_at or is_gate
-            limits = rules.quota[depth] if depth < len(rules.quota) else 0, state.allowance[depth] if state.allowance else rules.allowed(depth)
+            limits = (
+                rules.quota[depth] if depth < len(rules.quota) else 0,
+                state.allowance[depth] if state.allowance else rules.allowed(depth),
+            )
             frames += entry + at.FRAME_REST.pack(table, 0, -alarm, is_gate, *so_far, *limits)
         self._instance.write(layout.frames, bytes(frames))
         self._instance.write(layout.records, b"".join(layout.record(key, gates.get(key, 0)) for key in layout.places))

@@ -1,0 +1,51 @@
+"""Hunt scores after 60 s on one core, for five seeds: python -m benchmarks.hunt starter|all|browser [AT_ONCE]"""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from app.builder.site import build
+from e2e.harness import Visitor, launch, serving
+
+SECONDS, SEEDS = 60, range(1, 6)
+
+
+def native(clues: str, seed: int) -> tuple[int, int]:
+    options = f"official --clues {clues} --seconds {SECONDS} --seed {seed} --workers 1 --json"
+    done = subprocess.run(
+        [sys.executable, "-m", "eternity2", "hunt", *options.split()], capture_output=True, check=True
+    )
+    result = json.loads(done.stdout)
+    return result["score"], result["nodes"]
+
+
+def in_browser(url: str, seed: int) -> tuple[int, int]:
+    with sync_playwright() as playwright:
+        visitor = Visitor(launch(playwright).new_context(service_workers="block"), url)
+        visitor.open(f"/playground/hunt/?puzzle=official&clues=starter&seed={seed}&workers=1&run=1")
+        visitor.page.wait_for_timeout(SECONDS * 1000)
+        return visitor.figure("score"), visitor.figure("nodes")
+
+
+def main(mode: str, at_once: str = "1") -> None:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(Path(folder)) as url,
+        ThreadPoolExecutor(int(at_once)) as pool,
+    ):
+        if mode == "browser":
+            build(Path(folder))
+        results = list(pool.map(lambda seed: in_browser(url, seed) if mode == "browser" else native(mode, seed), SEEDS))
+    scores, nodes = zip(*results, strict=True)
+    rate = statistics.median(nodes) / SECONDS / 1e6
+    print(f"{mode}: scores {scores}, median {statistics.median(scores)}; {rate:.0f} million nodes/s")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
