@@ -69,6 +69,11 @@ class Page:
     def button(self, action: str) -> Any:
         return self.find(f"[data-action={action}]")
 
+    def show_pressed(self, action: str, value: str | None) -> None:
+        """Of the buttons with this action, only the one with this value is down."""
+        for button in self.all(f"[data-action={action}]"):
+            button.setAttribute("aria-pressed", str(button.value == value).lower())
+
     def control(self, name: str) -> Any:
         return self.find(f"[name={name}]")
 

@@ -1,5 +1,6 @@
 """Choosing a puzzle: the controls of the `puzzle_choice` template macro, and their place in the link."""
 
+from eternity2.model.board import Board
 from eternity2.model.named import named_puzzle
 from eternity2.model.puzzle import Puzzle
 from eternity2.model.rng import seed_from_text
@@ -16,6 +17,7 @@ class PuzzleChoice:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.notes: tuple[Message, ...] = ()
+        self.solution: Board | None = None  # of a generated puzzle
         page.read_link(CONTROLS)
         link = page.link
         if "size" in link and "width" not in link:
@@ -34,11 +36,11 @@ class PuzzleChoice:
         page, name = self.page, self.page.value("puzzle")
         for group in page.all("[data-for-puzzle]"):
             group.hidden = group.dataset.forPuzzle != name
-        self.notes = ()
         if name != "generated":
+            self.notes, self.solution = (), None
             return named_puzzle(name).with_clues(page.value("clues"))
         made = generate(page.number("width"), page.number("height"), page.number("colors"), self.seed)
-        self.notes = made.notes
+        self.notes, self.solution = made.notes, made.solution
         return made.puzzle
 
     def parameters(self) -> dict[str, object]:

@@ -23,6 +23,7 @@ class Stored(Generic[T]):
 
     def __init__(self, name: str, version: int, parse: Callable[[dict[str, Any]], T]) -> None:
         self._name, self._version, self._parse = name, version, parse
+        self._checked = False  # that what is stored is ours to replace
 
     def load(self) -> T | None:
         """None if nothing is saved. Raises for a damaged value or one from a newer version."""
@@ -40,9 +41,11 @@ class Stored(Generic[T]):
 
     def save(self, **fields: Any) -> None:
         """Raises if storage is full, or if `load` would."""
-        self.load()
+        if not self._checked:
+            self.load()
         with _storage() as storage:
             storage.setItem(_PREFIX + self._name, json.dumps(fields | {"version": self._version}))
+        self._checked = True
 
     def remove(self) -> None:
         with _storage() as storage:

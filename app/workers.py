@@ -8,9 +8,15 @@ from typing import Any
 
 import js
 
+from eternity2.model.puzzle import Puzzle
 from eternity2.model.text import Eternity2Error, Message
 
 from .scope import Scope
+
+
+def portable(puzzle: Puzzle) -> list[Any]:
+    """For a message; `Puzzle(*fields)` makes it again."""
+    return [puzzle.width, puzzle.height, puzzle.pieces, puzzle.clues]
 
 
 class Job:

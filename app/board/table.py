@@ -20,7 +20,7 @@ from .tray import Tray
 from .viewport import Viewport
 
 HELD, CURSOR = "#ffd84a", "#ffffff"
-_ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 _KEYS = {
     "r": "turn",
     "Delete": "remove",
@@ -279,22 +279,19 @@ class Table:
             if key in ("z", "y"):
                 event.preventDefault()
                 self.command("redo" if key == "y" or event.shiftKey else "undo")
-        elif key in (*_ARROWS, *_KEYS, "Enter", " ", "Escape", "t"):
+        elif key in (*ARROWS, *_KEYS, "Enter", " ", "Escape", "t"):
             event.preventDefault()
             self._plain_key(key, in_tray=event.currentTarget == self.tray.host)
 
     def _plain_key(self, key: str, in_tray: bool) -> None:
         board, tray = self._surfaces
         grid = self.editor.board.puzzle.grid
-        if key in _ARROWS:
-            dx, dy = _ARROWS[key]
+        if key in ARROWS:
+            dx, dy = ARROWS[key]
             if in_tray:
                 self._point_in_tray(dx + dy * self.tray.columns)
             else:
-                row, column = divmod(self.cursor or 0, grid.width)
-                self.point_at(
-                    min(max(row + dy, 0), grid.height - 1) * grid.width + min(max(column + dx, 0), grid.width - 1)
-                )
+                self.point_at(grid.moved(self.cursor or 0, dx, dy))
         elif key == "Escape":
             self.held, self.region, self._corner = None, [], None
             self._pointed("")

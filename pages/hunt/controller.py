@@ -7,14 +7,16 @@ from typing import Any
 from app.board.canvas import BoardCanvas
 from app.board.tiles import board_tiles
 from app.charts import Axis, Series, chart
+from app.links import viewer_fragment
 from app.page import Page
 from app.puzzle_choice import PuzzleChoice
 from app.scope import Scope
 from app.workers import Worker
 from eternity2 import Board, Eternity2Error, Puzzle, named_puzzle
+from eternity2.hunt.hunt import rescored
 from eternity2.model.rng import seed_from_text
 
-from .best import rescored, stored_best, viewer_fragment
+from .best import stored_best
 
 _SETTINGS = ("preset", "hunt_seed", "workers")
 _RECORDS = {"starter": 470, "all": 464}

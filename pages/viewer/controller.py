@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from urllib.parse import urlencode
 
 import js
 
@@ -12,7 +13,7 @@ from app.board.tiles import Tile, board_tiles
 from app.dom import download, element
 from app.importer import Importer
 from app.page import Page
-from app.workers import Job
+from app.workers import Job, portable
 from eternity2 import Board, Eternity2Error, generate, named_puzzle, render_svg
 from eternity2.art.motifs import motif_name
 from eternity2.formats.document import Document
@@ -23,6 +24,7 @@ from eternity2.model.records import records
 from eternity2.model.rng import seed_from_text
 from eternity2.play.compare import compare
 from eternity2.play.editor import Editor
+from eternity2.play.game import Game
 
 _MARKS = {"conflicts": "x", "piecenumber": "n", "coordinates": "c", "clues": "k"}  # and their keys
 _MODES = {"v": "look", "e": "edit", "s": "region"}
@@ -89,7 +91,10 @@ class Controller(Page):
         for name, shown in document.show.items():
             if name in _MARKS:
                 self.set_value(name, shown)
-        self.open(document.board, document.labels, self.t("viewer.piece_set") if document.kind == "puzzle" else "")
+        board = document.board
+        if document.kind == "board" and not document.official and (game := Game.of(board)):
+            board = game.editor.board  # a link holds no loose pieces, but the game does
+        self.open(board, document.labels, self.t("viewer.piece_set") if document.kind == "puzzle" else "")
         if document.kind == "puzzle":
             self.set_mode("edit")
 
@@ -114,6 +119,11 @@ class Controller(Page):
         self.stat("score", board.score, f"{t.number(board.score)} / {t.number(board.puzzle.max_score)}")
         self.stat("placed", board.placed, f"{t.number(board.placed)} / {t.number(len(board.cells))}")
         self.stat("clues", report.clues, f"{report.clues} / 5" if report.official or report.clues else "–")
+        self.find("#play").hidden = not (game := Game.of(board))
+        if game:
+            self.find("#play").search = urlencode(
+                {"level": game.level, "seed": game.seed, "position": board.board_edges}
+            )
         verdict = self.find("#verdict")
         verdict.hidden, verdict.className = False, "badge good" if report.verified else "badge"
         verdict.textContent = t("viewer.verified" if report.verified else "viewer.not_verified")
@@ -189,8 +199,7 @@ class Controller(Page):
 
     def set_mode(self, mode: Any) -> None:
         self.table.mode, self.table.held, self.table.region = mode, None, []
-        for button in self.all("[data-action=mode]"):
-            button.setAttribute("aria-pressed", str(button.value == mode).lower())
+        self.show_pressed("mode", mode)
         self.find("[data-editing]").classList.add("live")
         self.find("#editing").hidden, self.find("#refilling").hidden = mode == "look", mode != "region"
         self.find("#how").textContent = self.t("viewer.how_region" if mode == "region" else "table.how")
@@ -201,8 +210,7 @@ class Controller(Page):
 
     def do_finding(self, button: Any) -> None:
         pressed = button.getAttribute("aria-pressed") == "false"
-        for other in self.all("[data-action=finding]"):
-            other.setAttribute("aria-pressed", str(pressed and other == button).lower())
+        self.show_pressed("finding", button.value if pressed else None)
         cells = self.audit.findings[int(button.value)].cells if pressed else ()
         self.spotlight = set(cells)
         self.find("#announcer").textContent = ", ".join(map(self.board.puzzle.grid.name, cells[:40])) + "…" * (
@@ -224,8 +232,7 @@ class Controller(Page):
         if self.job:
             self.job.cancel()
         self.find("#refilled").textContent = self.t("viewer.refilling")
-        puzzle = [board.puzzle.width, board.puzzle.height, board.puzzle.pieces]
-        arguments = {"puzzle": puzzle, "cells": board.cells, "region": region}
+        arguments = {"puzzle": portable(board.puzzle), "cells": board.cells, "region": region}
         self.job = self.workers.shared.start(self.scope, "pages.viewer.task:refill", arguments)
         try:
             result = await self.job.result

@@ -9,7 +9,7 @@ from app.board.tiles import board_tiles
 from app.charts import Axis, Series, chart
 from app.page import Page
 from app.puzzle_choice import PuzzleChoice
-from app.workers import Job
+from app.workers import Job, portable
 from eternity2 import Board, Eternity2Error, Puzzle
 
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, None)  # by position of the slider
@@ -53,8 +53,7 @@ class Controller(Page):
         self.puzzle = puzzle = self.choice.puzzle()
         self.find("#notes").textContent = " ".join(map(self.t.say, self.choice.notes))
         self.find("#notes").hidden = not self.choice.notes
-        fields = [puzzle.width, puzzle.height, puzzle.pieces, puzzle.clues]
-        arguments = {"puzzle": fields, "path": self.value("path"), "seed": self.choice.seed}
+        arguments = {"puzzle": portable(puzzle), "path": self.value("path"), "seed": self.choice.seed}
         self.job = self.workers.shared.start(self.scope, "pages.watch.task:watch", arguments, self.receive)
         self.command(running)
         self.draw()

@@ -97,7 +97,7 @@ class BestFile:
 
     def _saved_score(self) -> int:
         """-1 for no file or an empty one. A board with other clues is another record, so it counts as foreign."""
-        from ..jobs.hunt_pool import rescored
+        from ..hunt.hunt import rescored
 
         if not self._path.exists():
             return -1

@@ -50,6 +50,11 @@ class Grid:
         around = self.neighbours[cell]
         return any(around[s] is None for s in ((UP, DOWN) if side in (LEFT, RIGHT) else (LEFT, RIGHT)))
 
+    def moved(self, cell: int, across: int, down: int) -> int:
+        """The cell that far from this one, stopping at the rim."""
+        row, column = divmod(cell, self.width)
+        return min(max(row + down, 0), self.height - 1) * self.width + min(max(column + across, 0), self.width - 1)
+
     def name(self, cell: int) -> str:
         """The cell as people write it, such as `I8`."""
         row, column = divmod(cell, self.width)

@@ -1,0 +1,24 @@
+import pytest
+
+ROUTES = ("/playground/watch/", "/playground/solve/?level=clue1", "/playground/paths/", "/viewer/?record=clues", "/")
+COUNT_PROXIES = """async () => (await import(document.getElementById('page').dataset.application + 'python.js'))
+  .loadPyodide().then(py => py.runPython(`
+import gc, app.page, app.scope
+gc.collect()
+[app.scope.Scope.live, sum(isinstance(o, app.page.Page) for o in gc.get_objects())]`).toJs())"""
+
+
+@pytest.mark.slow
+def test_200_page_changes_leave_nothing_behind(visitor):
+    devtools = visitor.context.new_cdp_session(visitor.page)
+
+    def tour(rounds):
+        for route in ROUTES * rounds:
+            visitor.go(route)
+        for _ in range(2):
+            proxies, pages = visitor.page.evaluate(COUNT_PROXIES)
+            devtools.send("HeapProfiler.collectGarbage")
+        return proxies, pages, devtools.send("Memory.getDOMCounters")["jsEventListeners"]
+
+    before = tour(2)
+    assert all(after <= earlier for after, earlier in zip(tour(40), before, strict=True))

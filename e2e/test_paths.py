@@ -1,0 +1,41 @@
+from playwright.sync_api import expect
+
+from e2e.harness import cell_point
+from eternity2 import Search, generate
+from eternity2.play.race import pinned
+
+
+def test_a_drawn_path_races_with_the_native_node_counts(visitor):
+    page = visitor.open("/playground/paths/?puzzle=generated&width=5&height=5&colors=6&seed=3&rivals=snake,spiral-in")
+    before = page.inner_text("#predicted")
+    page.mouse.move(*cell_point(page, 5, 5, 0))
+    page.mouse.down()
+    for cell in (20, 24):
+        page.mouse.move(*cell_point(page, 5, 5, cell), steps=2)
+    page.mouse.up()
+    expect(page.locator("#predicted")).not_to_have_text(before)
+    page.mouse.click(*cell_point(page, 5, 5, 22))
+    for key in ("ArrowRight", "Shift+ArrowDown", "ArrowDown", "ArrowRight", "p"):
+        page.keyboard.press(key)
+    visitor.press("race")
+    expect(page.locator("#commentary")).to_contain_text("Fewest nodes")
+
+    drawn = [0, 5, 10, 15, 20, 21, 22, 1, 6]
+    path = drawn + [cell for cell in range(25) if cell not in (*drawn, 12)]
+    assert f"path={','.join(map(str, path))}&pins=12" in page.url
+    for name, order in (("yours", path), ("snake", "snake"), ("spiral-in", "spiral-in")):
+        native = Search(pinned(generate(5, 5, 6, 3).solution, [12]), order)
+        native.run()
+        assert visitor.figure(f"lane-{name}") == native.nodes
+    visitor.press("series")
+    expect(page.locator("#commentary")).to_contain_text("20 of 20")
+    expect(page.locator("#standings tbody tr")).to_have_count(3)
+
+
+def test_a_hopeless_lane_is_stopped(visitor):
+    page = visitor.open("/playground/paths/?puzzle=official&clues=starter&path=bottom-up&rivals=spiral-out")
+    expect(page.locator("#predicted")).to_contain_text("1.4 × 10⁴⁷")
+    visitor.press("race")
+    page.click("[data-lane=spiral-out] button")
+    expect(page.locator("[data-lane=spiral-out] .state")).to_have_text("stopped")
+    expect(page.locator("[data-lane=yours] .state")).to_have_text("searching")

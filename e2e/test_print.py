@@ -1,0 +1,13 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def test_a_pack_prints_on_the_chosen_paper(visitor):
+    for query, pages, width in (("size=3&count=7&paper=a4", 9, 595), ("size=5&count=2&paper=letter&ink=mono", 5, 612)):
+        page = visitor.go(f"/playground/print/?{query}")
+        expect(page.locator(".sheet")).to_have_count(pages)
+        pdf = page.pdf(prefer_css_page_size=True)
+        widths = [round(float(found)) for found in re.findall(rb"/MediaBox \[0 0 ([\d.]+)", pdf)]
+        assert len(widths) == pages
+        assert all(abs(found - width) <= 1 for found in widths)

@@ -1,0 +1,24 @@
+"""A classroom pack: different puzzles of one size, each with a proven unique solution."""
+
+from collections.abc import Iterator
+
+from ..model.board import Board
+from ..model.pieces import canonical
+from ..model.rng import Random
+from ..model.text import Eternity2Error
+from .generator import generate
+
+_TRIES_A_PUZZLE = 10
+
+
+def pack(side: int, colors: int, count: int, seed: int) -> Iterator[Board]:
+    """Yields each puzzle's solution. A longer pack begins with the puzzles of a shorter one."""
+    random, seen = Random(seed), set()
+    for _ in range(count * _TRIES_A_PUZZLE):
+        solution = generate(side, side, colors, random.next(), unique=True, version=1).solution
+        if (pieces := tuple(sorted(map(canonical, solution.puzzle.pieces)))) not in seen:
+            seen.add(pieces)
+            yield solution
+            if len(seen) == count:
+                return
+    raise Eternity2Error("generator.too_few_puzzles", found=len(seen))

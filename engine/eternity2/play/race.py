@@ -1,0 +1,89 @@
+"""Fill orders racing to a first solution. The measure is nodes, so the result is the same on every machine."""
+
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from ..model.board import Board
+from ..model.puzzle import Clue, Puzzle
+from ..model.rng import Random
+from ..search.orders import Path
+from ..search.search import Search
+
+LaneStatus = Literal["running", "solved", "exhausted", "stopped"]
+
+
+class Lane:
+    def __init__(self, name: str, search: Search) -> None:
+        self.name, self.search = name, search
+        self.status: LaneStatus = "running"
+
+
+class Race:
+    def __init__(self, puzzle: Puzzle, paths: Mapping[str, Path], seed: int = 0) -> None:
+        self.lanes = {name: Lane(name, Search(puzzle, path, seed=seed)) for name, path in paths.items()}
+
+    @property
+    def over(self) -> bool:
+        return all(lane.status != "running" for lane in self.lanes.values())
+
+    def advance(self, nodes: int) -> None:
+        """Every running lane gets the same number of nodes."""
+        for lane in self.lanes.values():
+            if lane.status == "running" and (status := lane.search.run(nodes)) != "stopped":
+                lane.status = status
+
+    def stop(self, name: str) -> None:
+        if self.lanes[name].status == "running":
+            self.lanes[name].status = "stopped"
+
+    def ranks(self) -> dict[str, int]:
+        """Of the lanes that have finished. Equal counts share a rank."""
+        done = {name: lane.search.nodes for name, lane in self.lanes.items() if lane.status in ("solved", "exhausted")}
+        return {name: 1 + sum(other < nodes for other in done.values()) for name, nodes in done.items()}
+
+
+class Standing(NamedTuple):
+    wins: int
+    median: float  # nodes, counting a capped run as the cap
+    capped: int
+
+
+class Series:
+    """The same race on several puzzles, to tell a good order from a lucky one. Iterate to do the work."""
+
+    def __init__(self, puzzles: Sequence[Puzzle], paths: Mapping[str, Path], seed: int, cap: int) -> None:
+        self._puzzles, self._paths, self._seed, self._cap = puzzles, paths, seed, cap
+        self.races: list[tuple[dict[str, int], dict[str, int]]] = []  # the nodes and the ranks of each
+
+    def __iter__(self) -> Iterator[None]:
+        for puzzle in self._puzzles:
+            race, spent = Race(puzzle, self._paths, self._seed), 0
+            while not race.over and spent < self._cap:
+                race.advance(nodes := min(500_000, self._cap - spent))
+                spent += nodes
+                yield
+            self.races.append(({name: lane.search.nodes for name, lane in race.lanes.items()}, race.ranks()))
+
+    def standings(self) -> dict[str, Standing]:
+        return {
+            name: Standing(
+                sum(ranks.get(name) == 1 for _, ranks in self.races),
+                statistics.median(nodes[name] for nodes, _ in self.races),
+                sum(name not in ranks for _, ranks in self.races),
+            )
+            for name in self._paths
+            if self.races
+        }
+
+
+def pinned(known: Board, cells: Sequence[int]) -> Puzzle:
+    """The puzzle with what `known` has on these cells as its clues."""
+    return known.puzzle.with_clues([Clue(cell, known.cells[cell] >> 2, known.cells[cell] & 3) for cell in cells])
+
+
+def reshuffled(puzzle: Puzzle, seed: int) -> Puzzle:
+    """The same pieces and clues, numbered in another order: the same tree, searched in another sequence."""
+    order = Random(seed).shuffled(range(len(puzzle.pieces)))
+    clues = [clue._replace(piece=order.index(clue.piece)) for clue in puzzle.clues]
+    return Puzzle(puzzle.width, puzzle.height, [puzzle.pieces[piece] for piece in order], clues, puzzle.name)

@@ -1,0 +1,261 @@
+"""Solve: the game, its clock, its saves and its help."""
+
+import contextlib
+import re
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import js
+
+from app.board.table import Table
+from app.board.tiles import Tile, board_tiles
+from app.dom import element
+from app.links import viewer_fragment
+from app.page import Page
+from app.workers import Job, portable
+from eternity2 import Eternity2Error
+from eternity2.art.motifs import motif_name
+from eternity2.model.pieces import EMPTY, from_letters, kind
+from eternity2.play import advice
+from eternity2.play.game import GENERATED_LEVELS, LEVELS, Game
+
+from .saves import SHELF, Shelf, stored_game
+
+_MARK = "#5ad7e0"
+_SMALL = 25  # cells; such a board needs no zoom and no filters
+_SAVE_SECONDS = 5
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
+def _today() -> str:
+    now = js.Date.new()
+    return f"{now.getFullYear()}-{now.getMonth() + 1:02}-{now.getDate():02}"
+
+
+def _fresh_seed() -> str:
+    return str(int(js.Math.random() * 1_000_000))
+
+
+class Controller(Page):
+    async def mount(self) -> None:
+        self.shelf = Shelf("3x3", {}, {})
+        self.games: dict[tuple[str, str], Game] = {}  # so that changing level loses nothing even without storage
+        self.marked: set[int] = set()  # cells that help points at
+        self.fitting: set[int] | None = None  # the pieces that help has narrowed the tray to
+        self.job: Job | None = None
+        self.ticked = self.saved = time.monotonic()
+        with self.storage():
+            self.shelf = SHELF.load() or self.shelf
+        link = self.link
+        if not self.touched("level"):
+            self.set_value("level", self.shelf.level if self.shelf.level in LEVELS else "3x3")
+        self.read_link(["level"])
+        level = self.value("level")
+        self.game = self.find_game(level, link.get("seed", "")[:60] if link.get("level") == level else "")
+        self.table = Table(self, self.game.editor, self.moved)
+        self.table.tiles, self.table.in_tray = self.tiles, self.in_tray
+        self.open(self.game)
+        self.scope.every(0.5, self.tick)
+        self.scope.on(js.window, "pagehide", lambda _: self.save())
+        self.scope.defer(self.save)
+        if link.get("gen", "1") != "1":
+            raise Eternity2Error("choice.version", found=link["gen"][:20])
+        if position := link.get("position"):
+            if not re.fullmatch("([a-z]{4})+", position):
+                raise Eternity2Error("solve.bad_position")
+            self.game.take_position([from_letters(word) for word in re.findall("....", position)])
+            self.moved()
+
+    @contextlib.contextmanager
+    def storage(self) -> Iterator[None]:
+        """The game goes on when storage fails, under a notice that stays."""
+        try:
+            yield
+        except Eternity2Error as error:
+            self.find("#unsaved").textContent, self.find("#unsaved").hidden = self.t.say(error.message), False
+
+    def find_game(self, level: str, seed: str = "") -> Game:
+        if level not in GENERATED_LEVELS:
+            seed = ""
+        elif not seed:
+            seed = _today() if level == "daily" else self.shelf.seeds.get(level) or _fresh_seed()
+        if (level, seed) not in self.games:
+            saved = None
+            with self.storage():
+                saved = stored_game(level, seed).load()
+            self.games[level, seed] = saved or Game(level, seed)
+        return self.games[level, seed]
+
+    def open(self, game: Game) -> None:
+        self.game, self.written = game, game.to_json()
+        self.shelf = self.shelf._replace(level=game.level, seeds=self.shelf.seeds | {game.level: game.seed})
+        self.save_shelf()
+        self.write_link({"level": game.level} | ({"seed": game.seed, "gen": 1} if game.seed else {}))
+        small = game.puzzle.grid.size <= _SMALL
+        self.find("#filters").hidden = self.find("[data-zooming]").hidden = small
+        self.find("#board").classList.toggle("with-coordinates", not small)
+        self.button("new").hidden = game.level not in GENERATED_LEVELS or game.level == "daily"
+        colors = sorted({color for piece in game.puzzle.pieces for color in piece} - {0})
+        motifs = [element("option", self.t.say(motif_name(color)), value=color) for color in colors]
+        self.control("motif").replaceChildren(self.control("motif").firstElementChild, *motifs)
+        self.set_value("kind", "any")
+        self.table.open(game.editor)
+        self.find("#engine").textContent = ""
+        self.moved()
+
+    def save_shelf(self) -> None:
+        with self.storage():
+            if other_tab := SHELF.load():
+                for level, seconds in other_tab.bests.items():
+                    self.shelf.bests[level] = min(seconds, self.shelf.bests.get(level, seconds))
+            SHELF.save(**self.shelf._asdict())
+
+    def save(self) -> None:
+        self.saved = time.monotonic()
+        if (fields := self.game.to_json()) != self.written:
+            with self.storage():
+                stored_game(self.game.level, self.game.seed).save(**fields)
+                self.written = fields
+
+    def tick(self) -> None:
+        now, self.ticked = time.monotonic() - self.ticked, time.monotonic()
+        if self.game.ticking and not js.document.hidden:
+            self.game.seconds += min(now, 2)
+            self.stat("clock", int(self.game.seconds), _clock(self.game.seconds))
+            if self.ticked - self.saved > _SAVE_SECONDS:
+                self.save()
+
+    def moved(self) -> None:
+        game, board = self.game, self.game.editor.board
+        self.tick()
+        self.advise(self.t("solve.help_note"), helped=False)
+        just_won = game.check_win()
+        record = just_won and not game.helped and game.seconds < self.shelf.bests.get(game.level, float("inf"))
+        if record:
+            self.shelf.bests[game.level] = game.seconds
+            self.save_shelf()
+        self.save()
+        best = self.shelf.bests.get(game.level)
+        self.stat("clock", int(game.seconds), _clock(game.seconds))
+        self.stat("score", board.score, f"{board.score}/{board.puzzle.max_score}")
+        self.stat("best", int(best or 0), "–" if best is None else _clock(best))
+        self.find("#to-viewer").hash = viewer_fragment(board)
+        self.find("#victory").hidden = not board.solved
+        headline = "solve.won_record" if record else "solve.won_helped" if game.helped else "solve.won"
+        self.find("#won").textContent = self.t(headline, time=_clock(game.seconds))
+        if board.solved:
+            self.find("#won").focus()
+            self.scope.spawn(self.compare_with_engine())
+
+    async def compare_with_engine(self) -> None:
+        game, line = self.game, self.find("#engine")
+        line.textContent = self.t("solve.engine_turn")
+        self.job = self.workers.shared.start(
+            self.scope, "pages.solve.task:time_the_engine", {"puzzle": portable(game.puzzle)}
+        )
+        if result := await self.job.result:
+            times = int(game.seconds / result["seconds"])
+            line.textContent = self.t("solve.engine", ms=1000 * result["seconds"], nodes=result["nodes"], count=times)
+        else:
+            line.textContent = self.t("solve.engine_lost")
+
+    def tiles(self) -> list[Tile]:
+        tiles = board_tiles(self.game.editor.board, conflicts=True)
+        return [tile._replace(ring=_MARK) if cell in self.marked else tile for cell, tile in enumerate(tiles)]
+
+    def in_tray(self, code: int) -> bool:
+        if self.fitting is not None:
+            return code >> 2 in self.fitting
+        piece = self.game.puzzle.faces[code]
+        return self.wanted_kind in ("any", kind(piece)) and (not self.wanted_motif or self.wanted_motif in piece)
+
+    def advise(self, text: str, cells: Any = (), fitting: set[int] | None = None, helped: bool = True) -> None:
+        """Show one piece of help in the place of the last, and drop any that is still being worked out."""
+        if self.job:
+            self.job.cancel()
+        self.game.helped |= helped
+        self.marked, self.fitting = set(cells), fitting
+        self.wanted_kind, self.wanted_motif = self.value("kind"), int(self.value("motif") or 0)
+        self.find("#advice").textContent = text
+        self.table.draw()
+
+    def changed(self, name: str) -> None:
+        if name == "level":
+            self.save()
+            self.open(self.find_game(self.value("level")))
+        else:
+            self.advise(self.t("solve.help_note"), helped=False)
+
+    def do_new(self, _: Any) -> None:
+        """An unfinished game stays in storage, and its link still opens it."""
+        self.save()
+        if self.game.won:
+            with self.storage():
+                stored_game(self.game.level, self.game.seed).remove()
+        self.open(self.find_game(self.game.level, _fresh_seed()))
+
+    def do_restart(self, _: Any) -> None:
+        self.game.restart()
+        self.table.open(self.game.editor)
+        self.moved()
+
+    async def do_share(self, _: Any) -> None:
+        await self.copy(js.location.href)
+
+    def do_where(self, _: Any) -> None:
+        if not self.table.held:
+            self.advise(self.t("solve.pick_piece"), helped=False)
+            return
+        board = self.game.editor.board
+        cells = advice.where_fits(board, self.table.held.code >> 2)
+        names = ", ".join(map(board.puzzle.grid.name, cells[:12])) + "…" * (len(cells) > 12)
+        self.advise(
+            self.t("solve.fits_on", count=len(cells), cells=names) if cells else self.t("solve.fits_nowhere"), cells
+        )
+
+    def do_what(self, _: Any) -> None:
+        board, cell = self.game.editor.board, self.table.cursor
+        if cell is None or board.cells[cell] != EMPTY:
+            self.advise(self.t("solve.pick_cell"), helped=False)
+            return
+        self.show_fitting(cell, "")
+
+    def show_fitting(self, cell: int, opening: str) -> None:
+        editor = self.game.editor
+        turns = {code >> 2: code & 3 for code in advice.what_fits(editor.board, cell)}
+        editor.rotations |= turns
+        self.table.held = None
+        key = "solve.fitting" if turns else "solve.none_fit"
+        self.advise(
+            opening + self.t(key, count=len(turns), cell=self.game.puzzle.grid.name(cell)), [cell], set(turns) or None
+        )
+
+    async def ask(self, task: str) -> Any:
+        editor = self.game.editor
+        self.advise(self.t("solve.thinking"))
+        arguments = {"puzzle": portable(self.game.puzzle), "cells": editor.board.cells, "fixed": list(editor.fixed)}
+        self.job = self.workers.shared.start(self.scope, f"pages.solve.task:{task}", arguments)
+        return await self.job.result
+
+    async def do_possible(self, _: Any) -> None:
+        self.advise(self.t(f"solve.verdicts.{await self.ask('possible')}", nodes=advice.BUDGET))
+
+    async def do_hint(self, _: Any) -> None:
+        if not (result := await self.ask("hint")):
+            self.advise(self.t("solve.verdicts.yes"))
+            return
+        action, cell, code = result
+        if action == "look":
+            self.show_fitting(cell, self.t("solve.hints.look") + " ")
+            return
+        if action == "place":
+            self.game.editor.place(code, cell)
+            self.table.held = None
+            self.moved()
+        if not self.game.editor.board.solved:
+            self.advise(self.t(f"solve.hints.{action}", cell=self.game.puzzle.grid.name(cell)), [cell])

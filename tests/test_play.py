@@ -1,0 +1,113 @@
+import json
+
+import pytest
+
+from eternity2 import Board, Eternity2Error, Search, generate, named_puzzle, records
+from eternity2.model.grid import Grid
+from eternity2.model.pieces import canonical, rotated
+from eternity2.play import advice
+from eternity2.play.drawing import Drawing
+from eternity2.play.game import Game
+from eternity2.play.pack import pack
+from eternity2.play.race import Race, Series, pinned, reshuffled
+
+SAVED_BY_VERSION_1 = """{"level": "3x3", "seed": "7", "cells": [5, -1, -1, -1, 10, -1, -1, -1, -1], "pins": [4],
+"rotations": [[3, 2]], "past": [{"changes": [[4, -1]], "pins": []}], "future": [], "seconds": 12.5, "helped": false,
+"won": false}"""
+
+
+def result(work):
+    try:
+        while True:
+            next(work)
+    except StopIteration as done:
+        return done.value
+
+
+def test_a_game_saved_by_version_1_opens_whole():
+    game = Game.from_json(json.loads(SAVED_BY_VERSION_1))
+    assert game.to_json() == json.loads(SAVED_BY_VERSION_1)
+    assert game.puzzle.pieces == generate(3, 3, 4, 7).puzzle.pieces
+    game.editor.undo()
+    assert (game.editor.board.placed, game.editor.pinned) == (1, set())
+
+
+@pytest.mark.parametrize("level", ["3x3", "5x5", "daily", "clue1"])
+def test_hints_lead_from_a_wrong_start_to_a_win(level):
+    game = Game(level, "2026-12-25")
+    game.editor.place(advice.what_fits(game.editor.board, 1)[-1], 1)
+    game.editor.place(game.editor.tray[0], 0)
+    while hint := result(advice.hint(game.editor.board, ())):
+        assert hint.kind != "look"
+        game.editor.place(hint.code, hint.cell) if hint.kind == "place" else game.editor.remove(hint.cell)
+    assert game.check_win()
+    assert not game.check_win()
+
+
+def test_the_three_answers_to_can_it_be_finished():
+    record = records()["blackwood-470"].board
+    unfinished = record.with_cells(dict.fromkeys(range(80), -1))
+    assert result(advice.finish(Board(named_puzzle("sample"))))[0] == "yes"
+    assert result(advice.finish(unfinished))[0] == "no"
+    assert result(advice.finish(Board(named_puzzle("official")), 10_000))[0] == "unknown"
+
+
+def test_what_fits_and_where_agree_with_the_scorer():
+    solution = generate(4, 4, 3, 1).solution
+    board = solution.with_cells(dict.fromkeys([0, 5, 6, 7, 10], -1))
+    loose = {solution.cells[cell] >> 2 for cell in (0, 5, 6, 7, 10)}
+    clean = [code for code in range(64) if code >> 2 in loose and not board.with_cells({5: code}).conflicts]
+    assert advice.what_fits(board, 5) == clean
+    assert {piece for piece in loose if 5 in advice.where_fits(board, piece)} == {code >> 2 for code in clean}
+
+
+def test_a_position_comes_back_from_its_colours():
+    game = Game.of(records()["blackwood-470"].board)
+    assert (game.level, game.editor.board.score, game.helped) == ("official", 470, True)
+    assert Game.of(generate(16, 16, 22).solution) is None
+    with pytest.raises(Eternity2Error, match="A1"):
+        Game("3x3", "1").take_position([(9, 9, 9, 9)] * 9)
+
+
+def test_drawing_cutting_and_undoing():
+    drawing = Drawing(Grid(4, 3), pins=[2])
+    drawing.begin()
+    drawing.extend(0, 3)
+    drawing.extend(3, 11)
+    assert drawing.cells == (0, 1, 3, 7, 11)
+    drawing.tap(3)
+    drawing.toggle_pin(1)
+    assert drawing.finished() == [0, 3, 4, 5, 6, 7, 8, 9, 10, 11]
+    for _ in range(3):
+        drawing.undo()
+    assert (drawing.cells, drawing.pins) == ((), {2})
+
+
+def test_a_race_ranks_by_the_nodes_of_a_plain_search():
+    puzzle, paths = pinned(generate(5, 5, 6, 2).solution, [12]), {n: n for n in ("row-major", "spiral-in", "random")}
+    race = Race(puzzle, paths)
+    race.advance(3)
+    race.stop("random")
+    while not race.over:
+        race.advance(101)
+    nodes = {}
+    for name in ("row-major", "spiral-in"):
+        (search := Search(puzzle, name, backend="python")).run()
+        nodes[name] = search.nodes
+    assert {name: lane.search.nodes for name, lane in race.lanes.items()} == nodes | {"random": 3}
+    assert race.ranks() == {name: rank for rank, name in enumerate(sorted(nodes, key=nodes.get), 1)}
+    series = Series([reshuffled(puzzle, seed) for seed in range(5)], paths, 0, cap=3000)
+    list(series)
+    assert series.standings()["random"].capped > series.standings()["row-major"].capped
+
+
+@pytest.mark.parametrize(("side", "colors"), [(3, 5), (4, 6)])
+def test_a_pack_has_different_puzzles_with_one_solution_each(side, colors):
+    solutions = list(pack(side, colors, 12, 1))
+    assert len({tuple(sorted(map(canonical, s.puzzle.pieces))) for s in solutions}) == 12
+    for solution in solutions:
+        pictures, edges = set(), solution.edges
+        for _ in range(4):
+            edges = tuple(rotated(edges[(side - 1 - cell % side) * side + cell // side], 1) for cell in range(side**2))
+            pictures.add(edges)
+        assert {board.edges for board in Search(solution.puzzle).solutions()} == pictures
