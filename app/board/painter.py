@@ -53,7 +53,7 @@ class Painter:
         if tile.label:
             self._label(context, tile, x + self.size / 2, y + self.size / 2)
         if tile.ring:
-            draw(self._sprite(_ring, tile.ring), x, y)
+            draw(self._sprite(_ring, tile.ring, min(9, 1100 / self.size)), x, y)
 
     def _label(self, context: Any, tile: Tile, x: float, y: float) -> None:
         context.font = f"700 {self.size * 0.34:.1f}px system-ui, sans-serif"
@@ -111,6 +111,6 @@ def _pin(context: Any, aside: bool) -> None:
     _fill(context, dot, "#fff")
 
 
-def _ring(context: Any, color: str) -> None:
-    _stroke(context, "M-43-43H43V43H-43Z", INK, 14)
-    _stroke(context, "M-44-44H44V44H-44Z", color, 9)
+def _ring(context: Any, color: str, width: float) -> None:
+    _stroke(context, "M-50-50H50V50H-50Z", INK, 3 * width)
+    _stroke(context, "M-50-50H50V50H-50Z", color, 2 * width)
