@@ -18,6 +18,7 @@ class Scope:
 
     def __init__(self, on_error: Callable[[Exception], None]) -> None:
         self._on_error = on_error
+        self._closed = False
         self._cleanups: list[Callable[[], object]] = []
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -25,7 +26,9 @@ class Scope:
         self._cleanups.append(cleanup)
 
     def call(self, handler: Handler, *arguments: Any) -> None:
-        """Run a plain or async handler, and report its failure to the page."""
+        """Run a plain or async handler, and report its failure to the page. Nothing runs once the scope is closed."""
+        if self._closed:
+            return
         try:
             result = handler(*arguments)
         except Exception as error:
@@ -91,6 +94,7 @@ class Scope:
         return ask
 
     def close(self) -> None:
+        self._closed = True
         for task in self._tasks:
             task.cancel()
         while self._cleanups:
