@@ -1,6 +1,8 @@
 """Arguments that several commands share."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -74,3 +76,12 @@ def open_file(
         overrides[option.strip().lower()] = value
     given = open_puzzle(puzzle) if puzzle else None
     return load(source, overrides, given), given
+
+
+@contextmanager
+def needs_cluster() -> Iterator[None]:
+    """Around the imports of what the extra `cluster` installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise Eternity2Error("jobs.needs_cluster", module=error.name) from error

@@ -1,0 +1,1 @@
+"""The job server, its pullers, and the Dask runner. Needs the extra `cluster`."""
