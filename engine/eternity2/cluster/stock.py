@@ -1,0 +1,127 @@
+"""The routes of Yohan Firmy's eternity2-server and eternity2-solver, so that their clients work unchanged."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, HTTPException, Query
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from ..formats.job import job_string, parse_job
+from ..jobs.line_solver import sub_jobs
+from ..jobs.stock import StockJobs
+from ..jobs.tree import JobTree
+from ..jobs.work import MAX_LISTED
+from ..model.puzzle import Puzzle
+from ..model.text import Message
+from .activity import Activity
+from .routes import Name
+
+SOLVER_PREFIX = "/api/eternity2-solver/v1"
+SERVER_PREFIX = "/api/eternity2-server/v1"
+PAGE = 1000  # the most rows in one reply
+
+_Count = Annotated[int, Query(ge=0, lt=2**31)]
+
+
+class _Camel(BaseModel):
+    """Fields that change nothing here, such as a client's dates and its machine, are accepted and ignored."""
+
+    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
+
+
+class Solver(_Camel):
+    name: Name
+
+
+class JobText(_Camel):
+    job: str
+
+
+class StatusUpdate(JobText):
+    status: Literal["PENDING", "GO", "DONE"]
+    solver: Solver
+
+
+class SolutionText(_Camel):
+    solution: str
+    date_solved: str | None = ""
+
+
+class StockResult(JobText):
+    solutions: list[SolutionText] = Field(max_length=MAX_LISTED)
+    solver: Solver
+
+
+class Event(_Camel):
+    solver_name: Name
+    status: Literal["STARTED", "REQUESTING", "WAITING", "SOLVING", "REPORTING", "STOPPED"]
+
+
+def stock_date(moment: float) -> str:
+    """In UTC."""
+    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%d %H:%M:%S.%f")[:-3]
+
+
+def solver_routes(puzzle: Puzzle) -> APIRouter:
+    router = APIRouter(tags=["eternity2-solver"])
+
+    @router.get("/health")
+    @router.get(f"{SOLVER_PREFIX}/health")
+    async def health() -> dict[str, str]:
+        return {"status": "UP"}
+
+    @router.get(SOLVER_PREFIX + "/sub-jobs/{job}")
+    def list_sub_jobs(job: str) -> list[JobText]:
+        """The job with its first empty cell filled in each legal way."""
+        return [JobText(job=job_string(board)) for board in sub_jobs(parse_job(job, puzzle))]
+
+    return router
+
+
+def server_routes(tree: JobTree, activity: Activity, lease_seconds: float) -> APIRouter:
+    router = APIRouter(prefix=SERVER_PREFIX, tags=["eternity2-server"])
+    stock, puzzle = StockJobs(tree, lease_seconds), tree.puzzle
+
+    @router.get("/jobs")
+    def jobs(size: int, limit: _Count = PAGE, offset: _Count = 0) -> list[JobText]:
+        """Free jobs with exactly `size` empty cells, split on demand. Reserves nothing."""
+        return [JobText(job=job_string(board)) for board in stock.free(size, min(limit, PAGE), offset)]
+
+    @router.put("/status")
+    def set_status(update: StatusUpdate) -> dict[str, str]:
+        """PENDING locks a job, and GO releases it."""
+        if update.status == "DONE":
+            raise HTTPException(403, str(Message("server.done_by_result")))
+        locking = update.status == "PENDING"
+        (stock.lock if locking else stock.release)(parse_job(update.job, puzzle), update.solver.name)
+        activity.saw(update.solver.name, "solving" if locking else "waiting")
+        return {}
+
+    @router.post("/result")
+    def post_result(result: StockResult) -> dict[str, str]:
+        """Stores verified solutions. An empty list finishes the job."""
+        boards = [parse_job(found.solution, puzzle) for found in result.solutions]
+        done = stock.report(parse_job(result.job, puzzle), boards, result.solver.name)
+        activity.saw(result.solver.name, "solving" if boards else "reporting", jobs=done)
+        return {}
+
+    @router.get("/solutions")
+    def solutions(limit: _Count = PAGE, offset: _Count = 0) -> list[SolutionText]:
+        """Oldest first, dated by the server's clock."""
+        found = tree.solutions(min(limit, PAGE), offset)
+        return [SolutionText(solution=job_string(s.board), date_solved=stock_date(s.found_at)) for s in found]
+
+    @router.post("/event")
+    def post_event(event: Event) -> dict[str, str]:
+        activity.saw(event.solver_name, event.status.lower())
+        return {}
+
+    @router.get("/sanity-check")
+    def sanity_check() -> dict[str, bool]:
+        """200 when every stored job is a legal position and no two overlap."""
+        if not tree.consistent():
+            raise HTTPException(500, str(Message("server.inconsistent")))
+        return {"consistent": True}
+
+    return router
