@@ -9,7 +9,7 @@ import typer
 
 from .. import __version__
 from ..model.text import Eternity2Error
-from . import analysis, bench, files, hunt, site, solve
+from . import analysis, bench, cluster, files, hunt, jobs, site, solve
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -26,6 +26,8 @@ for command in (
     site.build,
 ):
     app.command()(command)
+app.add_typer(jobs.app, name="jobs")
+app.add_typer(cluster.app, name="cluster")
 
 
 @app.callback(invoke_without_command=True)

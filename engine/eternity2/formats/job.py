@@ -1,6 +1,8 @@
 """The `job` format of the cluster, `$2W:24E:.:.:;`. Free of pydantic, so that workers start fast."""
 
+import functools
 import re
+from collections.abc import Iterable
 
 from ..model.board import Board
 from ..model.pieces import EMPTY
@@ -38,4 +40,13 @@ def parse_job(text: str, puzzle: Puzzle) -> Board:
 
 
 def job_string(board: Board) -> str:
-    return "$" + "".join(".:" if code == EMPTY else f"{code >> 2}{_ROTATIONS[code & 3]}:" for code in board.cells) + ";"
+    return cells_string(board.cells)
+
+
+def cells_string(cells: Iterable[int]) -> str:
+    return "$" + "".join(map(_token, cells)) + ";"
+
+
+@functools.cache
+def _token(code: int) -> str:
+    return ".:" if code == EMPTY else f"{code >> 2}{_ROTATIONS[code & 3]}:"

@@ -1,0 +1,9 @@
+"""`eternity2 cluster ...`."""
+
+import typer
+
+from . import cluster_pull, cluster_serve
+
+app = typer.Typer(no_args_is_help=True, help="Spread one search over many machines.")
+for command in (cluster_serve.serve, cluster_serve.backend, cluster_pull.pull, cluster_pull.status):
+    app.command()(command)

@@ -1,0 +1,47 @@
+"""`eternity2 jobs dfs|bfs`: the line protocol of Yohan Firmy's eternity2-solver."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated
+
+import typer
+
+from ..model.board import Board
+from ..model.text import Eternity2Error
+from .options import PUZZLE_HELP, open_puzzle
+
+app = typer.Typer(no_args_is_help=True, help="Answer job strings from standard input, one a line.")
+PuzzleOption = Annotated[str, typer.Option("--puzzle", metavar="PUZZLE", help=PUZZLE_HELP)]
+
+
+def _serve(source: str, word: str, answers: Callable[[Board], Iterable[Sequence[int]]]) -> None:
+    from ..formats.job import cells_string, parse_job
+
+    puzzle = open_puzzle(source, "none")
+    for line in sys.stdin.buffer:
+        for text in line.decode("utf-8-sig", errors="replace").split():
+            if text in ("exit", "quit"):
+                return
+            try:
+                count = 0
+                for count, answer in enumerate(answers(parse_job(text, puzzle)), 1):
+                    print(f"INFO {word} {count} : {cells_string(answer)}", flush=True)
+                print(f"INFO Found {count} solution{'s' * (count > 1)}", flush=True)
+            except Eternity2Error as error:
+                print(f"ERROR {error}", flush=True)
+
+
+@app.command()
+def dfs(source: PuzzleOption = "official") -> None:
+    """Print every solution of each job."""
+    from ..jobs.line_solver import solutions
+
+    _serve(source, "Solution", solutions)
+
+
+@app.command()
+def bfs(source: PuzzleOption = "official") -> None:
+    """Print each job with one more cell filled, in every legal way."""
+    from ..jobs.line_solver import sub_jobs
+
+    _serve(source, "Result", lambda board: (child.cells for child in sub_jobs(board)))
