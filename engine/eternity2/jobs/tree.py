@@ -3,7 +3,9 @@
 Every method is one transaction, durable when it returns, and safe to call from any thread.
 """
 
+import itertools
 import json
+import math
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -84,13 +86,13 @@ class JobTree:
             yield (ledger := Ledger(connection, self.shape))
             ledger.flush()
 
-    def lease(self, worker: str, seconds: float) -> Lease | None:
+    def lease(self, worker: str, seconds: float, ceiling: float = math.inf) -> Lease | None:
         """The largest free job. None means that none is free now, which is not to say that the search is finished."""
         with self.transaction() as ledger:
             found = ledger.find(ledger.free)
             if found and found[0].job == Job():  # the whole tree: leave some for the others
                 ledger.remove(jobs.c.id == found[0].id)
-                ledger.spread(Job(), 1.0, _RESERVE)
+                ledger.spread(Job(), 1.0, _RESERVE, ceiling)
                 found = ledger.find(ledger.free)
             if not found:
                 return None
@@ -111,7 +113,7 @@ class JobTree:
         with self.transaction() as ledger:
             ledger.hold(None, 0)
 
-    def complete(self, job_id: int, worker: str, outcome: Outcome) -> bool:
+    def complete(self, job_id: int, worker: str, outcome: Outcome, ceiling: float = math.inf) -> bool:
         """The first outcome for a job counts, whoever holds its lease; any later one returns False.
 
         Raises `Eternity2Error`, and changes nothing, for an outcome that cannot be true.
@@ -130,7 +132,7 @@ class JobTree:
             ledger.reached(outcome.deepest)
             if outcome.rest is not None:
                 short = _RESERVE + ledger.count(~ledger.free) - ledger.count(ledger.free)
-                ledger.spread(Job(outcome.rest, job.floor), share, max(1, min(short, _RESERVE)))
+                ledger.spread(Job(outcome.rest, job.floor), share, max(1, min(short, _RESERVE)), ceiling)
             return True
 
     def status(self) -> Status:
@@ -157,5 +159,5 @@ class JobTree:
     def consistent(self) -> bool:
         """Whether every job is a legal position, and no two overlap."""
         left = sorted(entry.job for entry in self.frontier())
-        overlap = any(a.trail == b.trail or a.holds(b.trail) for a, b in zip(left, left[1:], strict=False))
+        overlap = any(a.trail == b.trail or a.holds(b.trail) for a, b in itertools.pairwise(left))
         return not overlap and all(self.shape.legal(job.trail) for job in left)
