@@ -1,0 +1,259 @@
+"""The job server, through its HTTP routes."""
+
+import json
+import re
+import socket
+import time
+from types import SimpleNamespace
+from urllib.parse import quote
+
+import httpx
+import pytest
+from fastapi.testclient import TestClient
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.leases import measure, serving
+from eternity2.cluster.guard import MAX_BODY
+from eternity2.cluster.routes import PREFIX as OURS
+from eternity2.cluster.routes import Limits
+from eternity2.cluster.server import backend_app, server_app
+from eternity2.cluster.stock import SERVER_PREFIX as STOCK
+from eternity2.cluster.stock import SOLVER_PREFIX as SOLVER
+from eternity2.formats.job import job_string, parse_job
+from eternity2.jobs import ledger, line_solver
+from eternity2.jobs.tree import JobTree
+from eternity2.jobs.work import Job, Runner
+from eternity2.model.named import named_puzzle
+from eternity2.search.orders import fill_order
+from eternity2.search.search import Search
+
+SAMPLE = named_puzzle("sample")
+RINGS = fill_order(5, 5, "rings")
+SOLUTIONS = sorted(map(job_string, Search(SAMPLE, backend="python").solutions()))
+BLANK = "$" + ".:" * 25 + ";"
+
+
+class Service(TestClient):
+    def __init__(self, puzzle=SAMPLE, token=None, root="", **limits):
+        self.tree = JobTree(None, puzzle, fill_order(puzzle.width, puzzle.height, "rings"))
+        super().__init__(server_app(self.tree, Limits(**limits), token, root))
+
+    def ours(self, route, worker="ann", **fields):
+        search = self.get(f"{OURS}/search").json()["id"]
+        return self.post(f"{OURS}/{route}", json={"worker": worker, "search": search} | fields)
+
+    def pull(self, worker="ann", most=500):
+        runner = Runner(SAMPLE, RINGS, "python")
+        for _ in range(most):
+            if (job := (lease := self.ours("lease", worker).json())["job"]) is None:
+                return
+            outcome = runner.run(Job(tuple(job["trail"]), job["floor"]), max_nodes=lease["job_nodes"])
+            for first in (True, False):
+                assert self.ours("result", worker, job=job["id"], **outcome._asdict()).json()["accepted"] is first
+
+    def totals(self, *names):
+        status = self.get(f"{OURS}/status").json()
+        return tuple(status[name] for name in names)
+
+    def jobs(self, size, **query):
+        return [row["job"] for row in self.get(f"{STOCK}/jobs", params={"size": size, **query}).json()]
+
+    def set(self, job, status, name="old"):
+        dates = {"dateJobTransmission": "2026-01-31 12:00:00.000", "dateStatusUpdate": ""}
+        solver = {"name": name, "version": "1.0", "machineType": "pi", "clusterName": "", "score": 1.5}
+        return self.put(f"{STOCK}/status", json={"job": job, "status": status, "solver": solver} | dates).status_code
+
+    def report(self, job, *solutions):
+        found = [{"solution": solution, "dateSolved": ""} for solution in solutions]
+        body = {"job": job, "solutions": found, "dateJobTransmission": "", "solver": {"name": "old"}}
+        return self.post(f"{STOCK}/result", json=body)
+
+    def pull_as_stock(self, size, most=100):
+        """Sends everything twice, as a client does when a reply is lost."""
+        for _ in range(most):
+            self.post(f"{STOCK}/event", json={"solverName": "old", "status": "REQUESTING"}).raise_for_status()
+            if not (jobs := self.jobs(size, limit=1)):
+                return
+            job = jobs[0]
+            assert job.count(".") == size
+            assert [self.set(job, "PENDING") for _ in range(2)] == [200, 200]
+            for solution in solutions_of(job):
+                assert [self.report(job, solution).status_code for _ in range(2)] == [200, 200]
+                assert self.set(job, "PENDING", "other") == 400
+                assert self.totals("jobs_leased") == (1,)
+            assert [self.report(job).status_code for _ in range(2)] == [200, 200]
+
+
+def solutions_of(job):
+    return [solution for solution in SOLUTIONS if re.fullmatch(re.escape(job).replace(r"\.", r"\w+"), solution)]
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """Moves the store's clock on."""
+    return lambda seconds: monkeypatch.setattr(ledger, "time", SimpleNamespace(time=lambda: time.time() + seconds))
+
+
+def test_our_pullers_count_what_one_search_counts():
+    service, single = Service(job_nodes=5), Search(SAMPLE, RINGS, backend="python")
+    service.pull()
+    single.run(count=True)
+    assert service.totals("finished", "nodes", "solutions", "share_done") == (True, single.nodes, 4, 1)
+    assert service.ours("lease").json()["finished"]
+    assert f"eternity2_nodes_total {single.nodes}.0" in service.get("/metrics").text
+
+
+@pytest.mark.parametrize("size", [25, 22, 1])
+def test_a_stock_puller_finishes_the_sample(size):
+    service = Service()
+    service.pull_as_stock(size)
+    finished, done, uncounted = service.totals("finished", "jobs_done", "jobs_uncounted")
+    assert finished and done == uncounted > 0
+    rows = service.get(f"{STOCK}/solutions").json()
+    assert sorted(row["solution"] for row in rows) == SOLUTIONS
+    assert re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d{3}", rows[0]["dateSolved"])
+    assert service.get(f"{STOCK}/solutions?limit=2&offset=1").json() == rows[1:3]
+
+
+@settings(max_examples=6)
+@given(st.integers(0, 4), st.integers(1, 24))
+def test_both_kinds_of_puller_share_a_tree(head_start, size):
+    service = Service(job_nodes=3)
+    service.pull(most=head_start)
+    service.pull_as_stock(size, most=2)
+    assert service.get(f"{STOCK}/sanity-check").status_code == 200
+    service.pull()
+    assert service.totals("finished", "solutions") == (True, 4)
+
+
+def test_listing_reserves_nothing_and_pages():
+    service = Service()
+    first = service.jobs(23, limit=2)
+    everything = service.jobs(23)
+    assert len(set(everything)) == 12  # four corners, then three
+    assert (first, service.jobs(23, limit=3, offset=2)) == (everything[:2], everything[2:5])
+    for query in ("", "size=0", "size=26", "size=x", "size=3&limit=-1", f"size=3&offset={10**30}"):
+        assert service.get(f"{STOCK}/jobs?{query}").status_code == 400
+
+
+def test_a_listing_does_bounded_work(monkeypatch):
+    monkeypatch.setattr("eternity2.jobs.stock.MAX_SPLITS", 50)
+    service = Service(named_puzzle("official"))
+    assert service.jobs(1) == []
+    assert service.tree.consistent()
+
+
+def test_stock_locks(wait):
+    service = Service()
+    job = service.jobs(24)[0]
+    unknown = job_string(line_solver.sub_jobs(parse_job(job, SAMPLE))[0])
+    assert [service.set(unknown, "PENDING"), service.report(unknown).status_code] == [400, 400]
+    assert [service.set(job, "DONE"), service.set(job, "MAYBE"), service.set(job, "PENDING")] == [403, 400, 200]
+    wait(3600)
+    assert job not in service.jobs(24)
+    assert [service.set(job, "GO", "other"), service.set(job, "GO"), service.set(job, "GO")] == [400, 200, 200]
+    assert job in service.jobs(24)
+
+
+def test_a_late_stock_result_finishes_a_job_that_was_split(wait):
+    service = Service()
+    job = service.jobs(24)[0]
+    service.set(job, "PENDING")
+    wait(86400)
+    assert len(service.jobs(23)) == 12
+    assert [service.report(job, *solutions_of(job)).status_code, service.report(job).status_code] == [200, 200]
+    assert service.totals("jobs_free", "jobs_uncounted", "solutions") == (9, 1, 1)
+
+
+def test_a_lease_expires_and_is_reissued(wait):
+    service = Service()
+    job = service.ours("lease").json()["job"]
+    wait(50)
+    assert service.ours("heartbeat", job=job["id"]).json() == {"held": True}
+    wait(100)
+    assert service.ours("lease", "bob").json()["job"] != job
+    wait(120)
+    assert service.ours("lease", "bob").json()["job"] == job
+    assert service.ours("heartbeat", job=job["id"]).json() == {"held": False}
+    assert [service.ours("release", name, job=job["id"]).json()["released"] for name in ("ann", "bob")] == [False, True]
+
+
+def test_what_cannot_be_true_is_refused():
+    service = Service()
+    job = service.jobs(24)[0]
+    (true,) = solutions_of(job)
+    tokens = true.split(":")
+    tokens[6], tokens[7] = tokens[7], tokens[6]
+    for solution, words in ((":".join(tokens), "not solve"), (job, "not solve"), (max({*SOLUTIONS} - {true}), "part")):
+        reply = service.report(job, true, solution)
+        assert reply.status_code == 400 and words in reply.json()["detail"]
+    leased = service.ours("lease").json()["job"]["id"]
+    reply = service.ours("result", job=leased, nodes=30, solutions=[list(range(25))])
+    assert reply.status_code == 422 and "not solve" in reply.json()["detail"]
+    for fields in ({"nodes": -1}, {"nodes": 1, "job": 10**30}, {"nodes": 1, "worker": "\0"}):
+        assert service.ours("result", **{"job": leased} | fields).status_code == 422
+    assert service.ours("lease", search="another").status_code == 409
+    assert service.totals("solutions", "jobs_done") == (0, 0)
+
+
+def test_the_token_and_the_root_path():
+    for client in (Service(token="s3cret", root="/p"), TestClient(backend_app(SAMPLE, "s3cret", "/p"))):
+        for path in ("/health", "/p/health", f"/p{SOLVER}/health"):
+            assert client.get(path).json() == {"status": "UP"}
+        for path in (f"/p{SOLVER}/sub-jobs/{BLANK}", "/p/openapi.json"):
+            for wrong in ("", "Bearer s3cre", "Basic !", "Basic a", "s3cret"):
+                assert client.get(path, headers={"Authorization": wrong}).status_code == 401
+            assert client.get(path, auth=("s3cret", "no")).status_code == 401
+            assert client.get(path, auth=("anyone", "s3cret")).status_code == 200
+            assert client.get(path, headers={"Authorization": "Bearer s3cret"}).status_code == 200
+
+
+@pytest.mark.slow
+def test_an_oversized_body_is_refused_even_in_chunks(tmp_path):
+    """On a real socket, since the test client joins chunks."""
+    with serving("--puzzle", "sample", "--db", tmp_path / "jobs.db") as url:
+        for body in (b" " * (MAX_BODY + 1), iter([b" " * (MAX_BODY // 64)] * 65)):
+            assert httpx.post(f"{url}{OURS}/result", content=body, trust_env=False).status_code == 413
+
+
+def test_sub_jobs_are_the_stock_solvers(samples):
+    for case in json.loads((samples.parent / "jobs" / "answers.json").read_text()):
+        if case["mode"] == "bfs":
+            client = TestClient(backend_app(named_puzzle(case["puzzle"])))
+            rows = client.get(f"{SOLVER}/sub-jobs/{quote(case['job'])}").json()
+            assert sorted(row["job"] for row in rows) == sorted(case["answers"])
+
+
+def test_malformed_sub_jobs():
+    for job in ("nonsense", "$.:;", BLANK.replace(".", "99E", 1)):
+        assert Service().get(f"{SOLVER}/sub-jobs/{job}").status_code == 400
+
+
+def test_the_pages_translate_and_escape():
+    service = Service()
+    service.pull("<b>ann</b>")
+    page = service.get("/", headers={"Accept-Language": "de, en;q=0.5, fr-CA;q=0.8"}).text
+    assert "Part explorée" in page and "&lt;b&gt;ann" in page and "<b>ann" not in page
+    assert not re.search(r"""(src|href)=["']?(https?:)?//""", page)
+    for path in ("/graph", f"{STOCK}/graph"):
+        assert "Árbol de tareas" in service.get(f"{path}?lang=es").text
+
+
+@pytest.mark.slow
+def test_start_up_errors(cli, tmp_path, monkeypatch):
+    monkeypatch.delenv("ETERNITY2_TOKEN", raising=False)
+    monkeypatch.setenv("ETERNITY2_DB", str(tmp_path / "jobs.db"))
+    JobTree(tmp_path / "jobs.db", SAMPLE, RINGS).close()
+    assert "another puzzle" in cli("cluster", "serve", "--puzzle", "clue1", "--port", 0, code=2).stderr
+    for command in ("serve", "backend"):
+        refusal = cli("cluster", command, "--puzzle", "sample", "--port", 0, "--host", "0.0.0.0", code=2)
+        assert "ETERNITY2_TOKEN" in refusal.stderr
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port}" in cli("cluster", "serve", "--puzzle", "sample", "--port", port, code=2).stderr
+
+
+@pytest.mark.slow
+def test_concurrent_pullers_against_a_real_process(tmp_path):
+    assert "4 solutions" in measure("sample", tmp_path / "jobs.db", pullers=5, job_nodes=10)
