@@ -2,12 +2,12 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test quick lint browser
+.PHONY: run test quick lint browser servers
 
 run: .venv/installed  ## Build the site and serve it on loopback
 	$(BIN)/eternity2 serve --port $(PORT)
 
-test: lint browser  ## Everything that CI runs
+test: lint browser servers  ## Everything that CI runs
 	$(BIN)/pytest tests -n 2
 	$(BIN)/pytest e2e
 
@@ -21,6 +21,9 @@ lint: .venv/installed
 
 browser: .venv/installed
 	sh scripts/install-browser.sh
+
+servers:  # Where one cannot be installed its tests skip, or fail if CI is set
+	sh scripts/apt-install.sh postgresql || true
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
