@@ -4,7 +4,7 @@ import json
 import math
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +14,8 @@ from ..model.board import Board
 from ..model.puzzle import Puzzle
 from ..model.text import Eternity2Error
 from . import output
-from .options import Clues, Json, PuzzleArgument, Seed, note, open_puzzle
+from .options import Clues, Json, PuzzleArgument, Seed, needs_cluster, note, open_puzzle
+from .solve import Scheduler
 
 _MOST_BYTES = 1_000_000
 
@@ -25,6 +26,7 @@ def hunt(
     seconds: Annotated[float | None, typer.Option(min=0, help="Stop after this long.")] = None,
     seed: Seed = 0,
     workers: Annotated[int | None, typer.Option(min=1, max=1024, help="Processes; by default one a core.")] = None,
+    scheduler: Scheduler = None,
     preset: Annotated[str, typer.Option(metavar="auto|blackwood-470", help="The schedule to hunt with.")] = "auto",
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Keep the best board here, as JSON.")] = None,
     as_json: Json = False,
@@ -34,20 +36,32 @@ def hunt(
 
     if seconds is not None and math.isnan(seconds):
         raise Eternity2Error("model.negative", name="--seconds", found=seconds)
+    if workers and scheduler is not None:
+        raise Eternity2Error("spread.both")
     puzzle, workers = open_puzzle(source, clues), workers or hunt_pool.usable_cores()
     file = BestFile(out, puzzle) if out else None
-    tally = hunt_pool.Tally(puzzle, file.offer if file else lambda _: None)
-    with output.interruption() as interrupted, output.progress() as show:
+    with ExitStack() as stack:
+        tasks = None
+        if scheduler is not None:
+            with needs_cluster():
+                from ..cluster import dask_hunt, dask_tasks
+            tasks = stack.enter_context(dask_tasks.connect(scheduler))
+        tally = hunt_pool.Tally(puzzle, file.offer if file else lambda _: None)
+        interrupted, show = stack.enter_context(output.interruption()), stack.enter_context(output.progress())
 
         def go_on() -> bool:
             show(f"best {tally.best.score}/{puzzle.max_score}, {output.pace(tally.nodes, tally.seconds)}")
             return not interrupted.is_set() and (seconds is None or tally.seconds < seconds)
 
         try:
-            hunt_pool.run(tally, seed, preset, workers, go_on)
+            if tasks is None:
+                hunt_pool.run(tally, seed, preset, workers, go_on)
+            else:
+                dask_hunt.run(tally, seed, preset, tasks, go_on)
         finally:  # a full disk or the death of every worker must not lose the board
             if tally.history:
                 elapsed, board = tally.seconds, tally.best
+                workers = workers if tasks is None else tasks.most_threads
                 if as_json:
                     result: dict[str, object] = {"score": board.score, "max_score": puzzle.max_score}
                     result |= {"nodes": tally.nodes, "seconds": elapsed, "attempts": tally.attempts, "workers": workers}

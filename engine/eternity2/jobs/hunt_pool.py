@@ -145,7 +145,7 @@ def _processes(puzzle: Puzzle, seed: int, preset: str, count: int) -> Iterator[d
     context = multiprocessing.get_context("spawn")
     processes: dict[Connection, BaseProcess] = {}
     try:
-        with _interrupts_held():
+        with interrupts_held():
             for worker in range(count):
                 ours, theirs = context.Pipe()
                 process = context.Process(
@@ -163,7 +163,7 @@ def _processes(puzzle: Puzzle, seed: int, preset: str, count: int) -> Iterator[d
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def interrupts_held() -> Iterator[None]:
     """Children inherit the mask, which shields them from Ctrl-C while their interpreter starts."""
     if not hasattr(signal, "pthread_sigmask"):
         yield

@@ -1,6 +1,7 @@
 """One transaction on the job store: the frontier of jobs, the solutions, and the totals that they move into."""
 
 import hashlib
+import math
 import time
 from typing import Any, NamedTuple
 
@@ -89,13 +90,18 @@ class Ledger:
                 self.solved(part.trail, "")
         return [part for part in parts if part[0].floor < len(self.shape.order)]
 
-    def spread(self, job: Job, share: float, wanted: int) -> None:
-        """Add a job, cut at its top into at least `wanted` parts if it has that many."""
+    def spread(self, job: Job, share: float, wanted: int, ceiling: float = math.inf) -> None:
+        """Add a job, cut at its top into at least `wanted` parts if it has that many.
+
+        Cutting places pieces, so it stops before the total of nodes could pass `ceiling`.
+        """
         parts = [(job, share)] if job.floor < len(self.shape.order) else []
         for _ in range(4 * wanted + len(self.shape.order)):
             if not 0 < len(parts) < wanted:
                 break
             parts.sort(key=lambda part: (part[0].fresh, part[0].floor))
+            if ceiling < math.inf and self.nodes + len(self.shape.split(*parts[0])) > ceiling:
+                break
             parts = parts[1:] + self.split(*parts[0])
         self.add(parts)
 

@@ -44,6 +44,7 @@ class Runner:
 
     def __init__(self, puzzle: Puzzle, order: Sequence[int], backend: str = "compiled") -> None:
         self._search = Search(puzzle, order, backend=backend)
+        self.backend = self._search.backend
 
     def run(
         self,

@@ -1,0 +1,91 @@
+"""One minute-long count, by wall clock, on one core and on two in three ways: python -m benchmarks.cluster [PUZZLE]
+
+Each time includes the start of the command that searches, but not that of a server or of a Dask cluster.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import httpx
+from distributed import LocalCluster
+
+COMMAND = sys.executable, "-m", "eternity2"
+PUZZLE = "--size", "7x6", "--colors", "5", "--seed", "2"  # estimated at 3e9 nodes
+
+
+class Timing(NamedTuple):
+    seconds: float
+    nodes: int
+    solutions: int
+
+
+@contextmanager
+def started(*arguments: str) -> Iterator[subprocess.Popen[str]]:
+    with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def solve(puzzle: str, *options: str) -> Timing:
+    start = time.monotonic()
+    done = subprocess.run(
+        [*COMMAND, "solve", puzzle, "--count", "--json", *options], stdout=subprocess.PIPE, check=True
+    )
+    result = json.loads(done.stdout)
+    return Timing(time.monotonic() - start, result["nodes"], result["solutions"])
+
+
+def pullers(puzzle: str, folder: Path) -> Timing:
+    with ExitStack() as stack:
+        options = "--puzzle", puzzle, "--port", "0", "--db", str(folder / "jobs.db")
+        url = stack.enter_context(started("cluster", "serve", *options)).stdout.readline().split()[-1]
+        client = stack.enter_context(httpx.Client(base_url=url, trust_env=False))
+        start = time.monotonic()
+        processes = [
+            stack.enter_context(started("cluster", "pull", url, "--workers", "1", "--spool", str(folder / name)))
+            for name in "ab"
+        ]
+        while not (status := client.get("api/cluster/v1/status").json())["finished"]:
+            assert not any(process.poll() for process in processes), "a puller failed"
+            time.sleep(0.25)
+        return Timing(time.monotonic() - start, status["nodes"], status["solutions"])
+
+
+def dask(puzzle: str) -> Timing:
+    addresses = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with LocalCluster(n_workers=2, threads_per_worker=1, **addresses) as cluster:
+        return solve(puzzle, "--scheduler", cluster.scheduler_address)
+
+
+def main(puzzle: str = "") -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        if not puzzle:
+            puzzle = str(Path(folder, "puzzle.json"))
+            Path(puzzle).write_bytes(subprocess.check_output([*COMMAND, "generate", *PUZZLE]))
+        one = solve(puzzle)
+        print(f"1 worker: {one.seconds:.1f} s, {one.nodes:,} nodes, {one.solutions:,} solutions", flush=True)
+        for name, run in (
+            ("2 local workers", lambda: solve(puzzle, "--workers", "2")),
+            ("2 pullers", lambda: pullers(puzzle, Path(folder))),
+            ("2 Dask workers", lambda: dask(puzzle)),
+        ):
+            timing = run()
+            assert timing[1:] == one[1:], (name, timing, one)
+            print(f"{name}: {timing.seconds:.1f} s, {one.seconds / timing.seconds:.2f} times as fast", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,87 @@
+"""`solve` and `hunt` on a real Dask scheduler, with worker processes on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+
+import pytest
+
+from tests.test_local import BRENDAN, saved_nodes, totals, until
+
+distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
+
+LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+
+
+@contextmanager
+def dask(*arguments):
+    with subprocess.Popen([sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK]) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def extra_worker(client, *arguments):
+    before = len(client.nthreads())
+    with dask("worker", client.scheduler.address, "--nthreads", 1, "--no-nanny", *arguments) as process:
+        until(lambda: len(client.nthreads()) > before)
+        yield process
+    until(lambda: len(client.nthreads()) == before)
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    """Of a scheduler with one worker."""
+    file = tmp_path_factory.mktemp("dask") / "scheduler.json"
+    with ExitStack() as stack:
+        stack.enter_context(dask("scheduler", "--port", 0, "--scheduler-file", file))
+        until(file.exists)
+        client = stack.enter_context(distributed.Client(scheduler_file=str(file), set_as_default=False))
+        stack.enter_context(extra_worker(client))
+        yield client
+
+
+def test_the_count_survives_a_killed_worker(cli, client, samples, tmp_path):
+    brendan, checkpoint = next(samples.rglob("brendan_set1_06x06.txt")), tmp_path / "run.db"
+    options = "--scheduler", client.scheduler.address, "--job-nodes", 500_000, "--checkpoint", checkpoint
+    with ThreadPoolExecutor() as pool, extra_worker(client) as worker:
+        run = pool.submit(cli.json, "solve", brendan, "--count", *options)
+        until(lambda: run.done() or (saved_nodes(checkpoint) > 5_000_000 and all(client.processing().values())))
+        worker.kill()
+        assert 0 < saved_nodes(checkpoint) < BRENDAN[2]
+    assert totals(run.result()) == BRENDAN
+
+
+def test_a_generated_puzzle_counts_as_on_one_core(cli, client):
+    puzzle, scheduler = cli("generate", "--size", "5x4", "--colors", 4).stdout, client.scheduler.address
+    alone = cli.json("solve", "-", "--count", stdin=puzzle)
+    assert totals(cli.json("solve", "-", "--count", "--scheduler", scheduler, stdin=puzzle)) == totals(alone)
+
+
+def test_a_hunt_agrees_with_check(cli, client, tmp_path):
+    out = tmp_path / "best.json"
+    result = cli.json("hunt", "official", "--scheduler", client.scheduler.address, "--seconds", 3, "--out", out)
+    checked = cli.json("check", out)
+    assert (checked["score"], checked["placed"], checked["clues"]) == (result["score"], 256, 5)
+    assert json.loads(out.read_text())["board_edges"] == result["board_edges"]
+    assert (result["workers"], result["nodes"] > 0, len(result["history"]) > 1) == (1, True, True)
+
+
+def test_a_worker_without_the_package_is_named(cli, client):
+    with extra_worker(client, "--preload", "import sys; sys.modules['eternity2'] = None"):
+        assert "lacks eternity2" in cli("solve", "sample", "--scheduler", client.scheduler.address, code=2).stderr
+
+
+def test_bad_addresses_are_refused(cli):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        assert "Cannot reach" in cli("solve", "sample", "--scheduler", address, code=2).stderr
+        assert "not both" in cli("hunt", "sample", "--scheduler", address, "--workers", 2, code=2).stderr
+    assert "needs an address" in cli("hunt", "sample", "--scheduler", "", code=2).stderr
