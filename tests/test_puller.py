@@ -239,15 +239,17 @@ def test_a_signal_hands_back_the_rest_and_a_restart_delivers_what_was_kept(clust
 
 @slow
 def test_a_result_from_an_earlier_database_is_not_counted(cluster):
-    cluster.serve("sample")
+    earlier = cluster.serve("sample", database=cluster.folder / "earlier.db")
     search = cluster.client.search().id
-    job = cluster.client.lease("new/1", search).job.id
-    cluster.client.release("new/1", search, job)
+    job = cluster.client.lease("old/1", search).job.id
+    earlier.kill()
+    earlier.wait()
+    cluster.serve("sample")
+    assert cluster.client.search().id != search
     stale = Result(worker="old/1", search=search, job=job, nodes=999, solutions=(), rest=None, deepest=())
     Spool(cluster.spool, cluster.client.url, search).keep(stale)
     ends(cluster.pull())
     assert (cluster.status().solutions, cluster.status().nodes) == (4, 118)
-    assert not list(cluster.spool.iterdir())
 
 
 @slow

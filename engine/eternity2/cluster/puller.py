@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from ..jobs.work import Job, Outcome
 from ..model.text import Message
-from .client import AwayError, Client, Definition, LeasedJob, Offer, Receipt, RefusedError, Result
+from .client import AwayError, Client, Definition, LeasedJob, Offer, RefusedError, Result
 from .pull_worker import Worker, WorkerDiedError, prove
 from .spool import Spool
 
@@ -118,7 +118,7 @@ class Puller:
     def _deliver(self, result: Result, spool: Spool) -> None:
         kept = spool.keep(result)
         try:
-            receipt = self._patiently(lambda: self._send(result))
+            receipt = self._patiently(lambda: self._client.result(result))
         except RefusedError:
             spool.drop(result)  # or it would end every later start too
             raise
@@ -133,12 +133,6 @@ class Puller:
                 self.nodes += result.nodes
         if receipt.finished:
             self._finish()
-
-    def _send(self, result: Result) -> Receipt:
-        """Only while the job is ours: a server begun afresh on the same puzzle gives its number to another job."""
-        if not self._client.heartbeat(result.worker, result.search, result.job):
-            return Receipt(accepted=False, finished=False)
-        return self._client.result(result)
 
     def _finish(self) -> None:
         self.finished = True

@@ -1,7 +1,5 @@
 """The routes of our own pullers."""
 
-import hashlib
-import json
 from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, HTTPException
@@ -45,7 +43,7 @@ def definition(tree: JobTree) -> dict[str, Any]:
     puzzle = tree.puzzle
     parts = {"width": puzzle.width, "height": puzzle.height, "pieces": puzzle.pieces, "clues": puzzle.clues}
     parts["order"] = tree.order
-    return {"protocol": 1, "id": hashlib.sha256(json.dumps(parts).encode()).hexdigest(), **parts, "name": puzzle.name}
+    return {"protocol": 1, "id": tree.id, **parts, "name": puzzle.name}
 
 
 def cluster_routes(tree: JobTree, activity: Activity, limits: Limits) -> APIRouter:

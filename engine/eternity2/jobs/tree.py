@@ -6,6 +6,7 @@ Every method is one transaction, durable when it returns, and safe to call from 
 import itertools
 import json
 import math
+import secrets
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -67,10 +68,13 @@ class JobTree:
         ours = {"puzzle": [puzzle.width, puzzle.height, puzzle.pieces], "clues": puzzle.clues, "order": self.order}
         with self._engine.begin() as connection:
             if stored := connection.scalar(sa.select(searches.c.definition)):
-                for part, value in json.loads(stored).items():
-                    if json.dumps(value) != json.dumps(ours[part]):
+                theirs = json.loads(stored)
+                for part, value in ours.items():
+                    if json.dumps(value) != json.dumps(theirs[part]):
                         raise Eternity2Error(f"jobs.other.{part}")
+                self.id: str = theirs["id"]
                 return
+            ours["id"] = self.id = secrets.token_hex(16)  # job numbers mean something only within one database
             totals = {"nodes": "0", "unlisted": "0", "jobs_done": 0, "jobs_uncounted": 0, "deepest": ""}
             connection.execute(searches.insert(), {"id": 1, "definition": json.dumps(ours), **totals})
             ledger = Ledger(connection, self.shape)
