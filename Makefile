@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test quick lint browser servers
+.PHONY: research run test quick lint browser servers
 
 run: .venv/installed  ## Build the site and serve it on loopback
 	$(BIN)/eternity2 serve --port $(PORT)
@@ -13,6 +13,9 @@ test: lint browser servers  ## Everything that CI runs
 
 quick: .venv/installed  ## The tests that need no browser and no server
 	$(BIN)/pytest tests -n 2 -m "not slow"
+
+research: .venv/installed  ## Compute every figure of the site again
+	$(BIN)/python -m research
 
 lint: .venv/installed
 	$(BIN)/ruff check .

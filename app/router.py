@@ -84,7 +84,7 @@ class Router:
                 self._catalogues[language] = Catalogue(language, json.loads(await js.eternity2.catalogue(language)))
             for package in settings.packages.split():
                 await js.eternity2.install(package)
-            module = importlib.import_module(f"pages.{settings.controller}.controller")
+            module = importlib.import_module(settings.controller)
             self.page = page = module.Controller(self._catalogues[root.lang], self._workers)
             await page.start()
         root.setAttribute("data-ready", "")

@@ -15,7 +15,7 @@ from eternity2.model.text import LANGUAGES, load_catalogue, site_root
 from . import runtime
 from .runtime import Files, read_tree
 
-_NATIVE_ONLY = re.compile(r"eternity2/(cli|jobs|cluster|_site)/|app/builder/|pages/\w+/context.py")
+_NATIVE_ONLY = re.compile(r"eternity2/(cli|jobs|cluster|_site)/|app/builder/|(pages|research)/\w+/(context|compute).py")
 
 
 def digest(files: Files) -> str:
@@ -60,7 +60,9 @@ class Assets:
                 for language in LANGUAGES
             },
         }
-        styles = read_tree(root / "app/css") | read_tree(root / "pages", "*/page.css")
+        styles = (
+            read_tree(root / "app/css") | read_tree(root, "pages/*/page.css") | read_tree(root, "research/*/page.css")
+        )
         files = read_tree(root / "app/js") | {"site.css": b"\n".join(styles.values())}
         return self.add_folder("app", files | {"config.js": f"export default {json.dumps(config)};\n".encode()})
 
@@ -69,6 +71,7 @@ def _site_sources() -> Files:
     engine = Path(eternity2.__file__).parent
     files = read_tree(engine.parent, "eternity2/**/*.py") | read_tree(engine.parent, "eternity2/**/data/*")
     files |= read_tree(site_root(), "app/**/*.py") | read_tree(site_root(), "pages/**/*.py")
+    files |= read_tree(site_root(), "research/**/*.py")
     return {n: data for n, data in files.items() if not _NATIVE_ONLY.match(n)}
 
 

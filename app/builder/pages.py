@@ -1,7 +1,9 @@
 """Finds the pages, and renders each of them in each language."""
 
+import functools
 import importlib
 import importlib.util
+import json
 import re
 import tomllib
 from collections.abc import Callable
@@ -17,8 +19,10 @@ from eternity2.model.pieces import Edges
 from eternity2.model.records import records
 from eternity2.model.rng import seed_from_text
 from eternity2.model.text import LANGUAGES, Catalogue, load_catalogue, site_root
+from research import results
 
 from .assets import Assets
+from .prose import prose, typeset
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; script-src 'self' 'unsafe-eval' blob:; worker-src 'self' blob:; "
@@ -41,8 +45,18 @@ class Page:
         return self.route.rpartition("/")[0] or "/"
 
     @property
-    def has_controller(self) -> bool:
-        return (site_root() / "pages" / self.name / "controller.py").exists()
+    def folder(self) -> str:
+        return f"pages/{self.name}"
+
+    @property
+    def template(self) -> str:
+        return f"{self.folder}/page.html"
+
+    @property
+    def controller(self) -> str:
+        """Its module, if it has one."""
+        exists = (site_root() / self.folder / "controller.py").exists()
+        return f"{self.folder.replace('/', '.')}.controller" if exists else ""
 
     def title(self, t: Catalogue) -> str:
         return t(f"{self.name}.title")
@@ -52,13 +66,40 @@ class Page:
 
     def context(self, t: Catalogue) -> dict[str, Any]:
         """Extra variables for the template, from `context(t)` in the page's `context.py`."""
-        module = f"pages.{self.name}.context"
+        module = f"{self.folder.replace('/', '.')}.context"
         return importlib.import_module(module).context(t) if importlib.util.find_spec(module) else {}
 
 
+class Article(Page):
+    """In `research/<name>/`. Each `<language>.md` is a title line, a summary paragraph, and the text."""
+
+    @property
+    def folder(self) -> str:
+        return f"research/{self.name}"
+
+    @property
+    def template(self) -> str:
+        return "app/templates/article.html"
+
+    def _parts(self, t: Catalogue) -> list[str]:
+        return [*(site_root() / self.folder / f"{t.language}.md").read_text("utf-8").split("\n\n", 2), ""]
+
+    def title(self, t: Catalogue) -> str:
+        return typeset(self._parts(t)[0].removeprefix("# "), t.language)
+
+    def description(self, t: Catalogue) -> str:
+        return typeset(" ".join(self._parts(t)[1].splitlines()).strip(), t.language)
+
+    def text(self, t: Catalogue) -> str:
+        return self._parts(t)[2]
+
+
 def find_pages() -> list[Page]:
-    files = sorted(site_root().glob("pages/*/page.toml"))
-    return [Page(file.parent.name, **tomllib.loads(file.read_text(encoding="utf-8"))) for file in files]
+    return [
+        kind(file.parent.name, **tomllib.loads(file.read_text(encoding="utf-8")))
+        for kind, folder in ((Page, "pages"), (Article, "research"))
+        for file in sorted(site_root().glob(f"{folder}/*/page.toml"))
+    ]
 
 
 def route_path(route: str, language: str) -> str:
@@ -75,7 +116,8 @@ def emblem(route: str) -> list[tuple[Edges, ...]]:
 
 class Renderer:
     def __init__(self, pages: list[Page], assets: Assets, base_path: str, origin: str) -> None:
-        self._base_path = base_path
+        self._base_path, self._pages, self._assets = base_path, pages, assets
+        self._rendered: dict[tuple[str, str], str] = {}
         self._environments = {language: _environment() for language in LANGUAGES}
         application = base_path + assets.add_application()
 
@@ -99,6 +141,11 @@ class Renderer:
                 emblem=emblem,
                 picture=picture,
                 children=children,
+                page_at={page.route: page for page in pages}.__getitem__,
+                prose=prose,
+                text=lambda name, language=language: (site_root() / f"i18n/{language}/{name}.md").read_text("utf-8"),
+                results=results.read,
+                search_index=functools.partial(self._search_index, language),
             )
 
     def _url(self, default: str) -> Callable[..., str]:
@@ -109,8 +156,20 @@ class Renderer:
         return url
 
     def render(self, page: Page, language: str) -> str:
-        template = self._environments[language].get_template(f"pages/{page.name}/page.html")
-        return template.render(page=page, **page.context(load_catalogue(language)))
+        if (key := (page.folder, language)) not in self._rendered:
+            template = self._environments[language].get_template(page.template)
+            self._rendered[key] = template.render(page=page, **page.context(load_catalogue(language)))
+        return self._rendered[key]
+
+    def _search_index(self, language: str) -> str:
+        """The address of the plain text of every article."""
+        t, url, index = load_catalogue(language), self._url(language), []
+        for page in self._pages:
+            if isinstance(page, Article):
+                body = self.render(page, language).partition("<h1>")[2].partition("</article>")[0]
+                text = Markup(body.replace("</t", " </t")).striptags()
+                index.append({"title": page.title(t), "url": url(page.route), "text": text})
+        return self._base_path + self._assets.add(f"search-{language}.json", json.dumps(index).encode())
 
 
 def _environment() -> Environment:

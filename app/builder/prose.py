@@ -4,14 +4,50 @@ import re
 import unicodedata
 from collections import Counter
 
+from jinja2 import Environment, StrictUndefined, pass_context
+from jinja2.runtime import Context
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
+_FIGURE = Markup('<figure class="panel">{}<figcaption>{}</figcaption></figure>')
 
 
-def markdown(text: str, demote: int = 0) -> Markup:
+@pass_context
+def prose(context: Context, text: str) -> Markup:
+    """Markdown that is first a template, with the page's variables, so that no computed number is typed by hand.
+
+    A value that is markup goes in untouched, `fragment(path)` is another template, and `figure(markup, caption)` frames
+    either. A link that starts with `/` is one of our routes.
+    """
+    variables, blocks = context.get_all(), list[Markup]()
+
+    def set_aside(value: object) -> object:
+        if not isinstance(value, Markup):
+            return value
+        blocks.append(value)
+        return f"\ue000{len(blocks) - 1}\ue001"
+
+    language = variables["t"].language
+    source = Environment(finalize=set_aside, undefined=StrictUndefined, trim_blocks=True).from_string(text)
+    filled = source.render(
+        variables,
+        n=variables["t"].number,
+        fragment=lambda path: Markup(context.environment.get_template(path).render(variables)),
+        figure=lambda markup, caption: _FIGURE.format(Markup(markup), typeset(caption, language)),
+    )
+    html = markdown(re.sub(r"\]\((/[^)]*)\)", lambda m: f"]({variables['url'](m[1])})", filled), language=language)
+    return Markup(re.sub(r"<p>\ue000(\d+)\ue001</p>|\ue000(\d+)\ue001", lambda m: blocks[int(m[1] or m[2])], html))
+
+
+def typeset(text: str, language: str) -> str:
+    """Curly apostrophes, and the no-break spaces of French."""
+    text = re.sub(r"(?<=\w)'(?=\w|$)", "’", text)
+    return re.sub("(?<=«) | (?=[:;?!»%])", "\u00a0", text) if language == "fr" else text
+
+
+def markdown(text: str, demote: int = 0, language: str = "en") -> Markup:
     """Headings get ids, and go `demote` levels down for a text that sits under a page's own title.
 
     Each table scrolls in a box of its own, which the keyboard can reach and which is named after its section.
@@ -21,6 +57,9 @@ def markdown(text: str, demote: int = 0) -> Markup:
     section = ""
     result = []
     for at, token in enumerate(tokens):
+        for child in token.children or ():
+            if child.type == "text":
+                child.content = typeset(child.content, language)
         if token.type in ("heading_open", "heading_close"):
             token.tag = f"h{min(6, int(token.tag[1]) + demote)}"
         if token.type == "heading_open":
