@@ -15,4 +15,4 @@ def _entry(t: Catalogue, paper: dict[str, Any]) -> str:
     title = f"[{paper['title']}]({paper['url']})" if "url" in paper else paper["title"]
     source = ", ".join(str(paper[key]) for key in ("venue", "year") if key in paper)
     seen = t(f"guides.seen.{paper['seen']}")
-    return f"- **{title}**\\\n  {paper['authors']}. {source}.\\\n  {paper['finding'][t.language]} *{seen}*\n"
+    return f"- **{title}**\\\n  {paper['authors']} · {source}.\\\n  {paper['finding'][t.language]} *{seen}*\n"
