@@ -1,0 +1,63 @@
+"""Hunts that differ only in the three colours of their quota."""
+
+import dataclasses
+import itertools
+from typing import Any
+
+from eternity2 import Hunt, Puzzle, named_puzzle
+from eternity2.hunt.schedule import side_counts
+from eternity2.hunt.strategy import choose_strategy
+
+CHECKED = False
+SEEDS, BUDGET = (1, 2, 3), 100_000_000
+BLACKWOOD = (5, 7, 20)
+
+
+def _load(puzzle: Puzzle, colors: tuple[int, ...]) -> tuple[int, int]:
+    """The pieces that carry any of these colours, and the sides that do."""
+    counts = [sum(color in colors for color in piece) for piece in puzzle.pieces]
+    return sum(map(bool, counts)), sum(counts)
+
+
+def _ranking(puzzle: Puzzle) -> list[tuple[int, ...]]:
+    """Every frame colour with every two inner ones, by the hunt's own measure: fewest pieces per side first."""
+    frame, inner = side_counts(puzzle)
+
+    def spread(colors: tuple[int, ...]) -> float:
+        pieces, sides = _load(puzzle, colors)
+        return pieces / sides
+
+    return sorted(
+        ((one, *two) for one in sorted(frame) for two in itertools.combinations(sorted(inner), 2)), key=spread
+    )
+
+
+def _score(puzzle: Puzzle, colors: tuple[int, ...], seed: int) -> int:
+    hunt = Hunt(puzzle, seed, preset=dataclasses.replace(choose_strategy(puzzle), colors=colors))
+    while hunt.run(max_nodes=BUDGET - hunt.nodes):
+        pass
+    return hunt.best.score
+
+
+def compute() -> dict[str, Any]:
+    puzzle = named_puzzle("official").with_clues("starter")
+    ranking = _ranking(puzzle)
+    chosen = {
+        "top": ranking[0],
+        "blackwood": BLACKWOOD,
+        "tenth": ranking[9],
+        "median": ranking[len(ranking) // 2],
+        "worst": ranking[-1],
+    }
+    results: dict[str, Any] = {"budget": BUDGET, "triples": len(ranking)}
+    for name, colors in chosen.items():
+        pieces, sides = _load(puzzle, colors)
+        results[name] = {
+            "colors": colors,
+            "rank": ranking.index(colors) + 1,
+            "pieces": pieces,
+            "sides": sides,
+            "scores": [_score(puzzle, colors, seed) for seed in SEEDS],
+        }
+    results["none"] = {"scores": [_score(puzzle, (), seed) for seed in SEEDS]}
+    return results

@@ -1,0 +1,68 @@
+"""Four ways to walk one tree, timed in turns so that a busy machine slows them alike."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+from unittest import mock
+
+from eternity2 import Puzzle, Search, named_puzzle
+from eternity2.search.wasm.gates import Gates
+
+CHECKED = False
+ROUNDS, WARM_UP = 7, 20_000_000
+NODES = {"backend": 40_000, "recursive": 500_000, "compiled": 30_000_000, "thinned": 30_000_000}
+
+
+def recursive(puzzle: Puzzle, budget: int) -> list[int]:
+    """A plain row-major search with one table. Returns its nodes per depth."""
+    width, size = puzzle.width, puzzle.grid.size
+    table: dict[tuple[int, int, bool, bool], list[tuple[int, int, int]]] = {}
+    for code, (up, right, down, left) in enumerate(puzzle.faces):
+        table.setdefault((up, left, right == 0, down == 0), []).append((code >> 2, right, down))
+    used, above, counts = [False] * size, [0] * (size + width), [0] * size
+
+    def fill(cell: int, left: int) -> bool:
+        nonlocal budget
+        for piece, right, down in table.get((above[cell], left, cell % width == width - 1, cell >= size - width), ()):
+            if not used[piece]:
+                used[piece], above[cell + width] = True, down
+                counts[cell] += 1
+                budget -= 1
+                if not budget or fill(cell + 1, right):
+                    return True
+                used[piece] = False
+        return False
+
+    fill(0, 0)
+    return counts
+
+
+def compute() -> dict[str, Any]:
+    """Nodes a second of processor time, for each rung in each round."""
+    puzzle = named_puzzle("official").with_clues("none")
+    python, plain, thinned = Search(puzzle, backend="python"), Search(puzzle), Search(puzzle)
+
+    def without_gates(nodes: int) -> None:
+        with mock.patch.object(Gates, "observe"):  # gates that see no counts are never placed
+            plain.run(nodes)
+
+    rungs: dict[str, Callable[[int], object]] = {
+        "backend": python.run,
+        "recursive": lambda nodes: recursive(puzzle, nodes),
+        "compiled": without_gates,
+        "thinned": thinned.run,
+    }
+    without_gates(WARM_UP)
+    thinned.run(WARM_UP)
+    rates: dict[str, list[float]] = {name: [] for name in rungs}
+    for _ in range(ROUNDS):
+        for name, run in rungs.items():
+            started = time.process_time()
+            run(NODES[name])
+            rates[name].append(NODES[name] / (time.process_time() - started))
+
+    reference = Search(puzzle)
+    reference.run(python.nodes)
+    assert reference.nodes_per_depth == python.nodes_per_depth == recursive(puzzle, python.nodes)
+    assert plain.nodes_per_depth == thinned.nodes_per_depth
+    return {"rounds": ROUNDS, "warm_up": WARM_UP, "nodes": NODES, **rates}

@@ -1,0 +1,28 @@
+import itertools
+import math
+import statistics
+from typing import Any
+
+from app.charts import bars
+from eternity2.model.text import Catalogue
+from research.results import read
+
+_RUNGS = ("backend", "recursive", "compiled", "thinned")
+
+
+def context(t: Catalogue) -> dict[str, Any]:
+    data = read("speed_ladder")
+
+    def ratio(rung: str, base: str) -> dict[str, float]:
+        """Taken within each round, where both met the same load."""
+        ratios = [a / b for a, b in zip(data[rung], data[base], strict=True)]
+        return {"median": statistics.median(ratios), "low": min(ratios), "high": max(ratios)}
+
+    speeds = {rung: ratio(rung, "backend")["median"] for rung in _RUNGS}
+    return {
+        "data": data,
+        "ladder": bars([(t(f"lab.rung.{r}"), 1 + math.log10(x), f"×{t.number(x)}") for r, x in speeds.items()]),
+        "steps": [ratio(rung, base) for base, rung in itertools.pairwise(_RUNGS)],
+        "whole": speeds["thinned"],
+        "millions": statistics.median(data["thinned"]) / 1e6,
+    }
