@@ -70,4 +70,5 @@ def context(t: Catalogue) -> dict[str, Any]:
         "size_chart": _chart(t, by_size, t("algorithms.charts.size"), cap),
         "colors_chart": _chart(t, by_colors, t("algorithms.charts.colors"), cap),
         "order_chart": _orders(t, measured["by_order"], cap),
+        "order_caption": t("algorithms.charts.orders", size=measured["order_size"], colors=measured["order_colors"]),
     }
