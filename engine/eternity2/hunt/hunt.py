@@ -100,8 +100,10 @@ class Hunt:
             self._allowance = [bisect.bisect_right(unlocks, index) for index in self._indexes]
         else:
             exact, boost = len(self._quota), 10.0**self._widened
-            cost = _ENTRY_COST if exact else 0
-            self._allowance = schedule.allowance(self._levels, self._mismatches, exact, cost, boost)
+            cost, aim = _ENTRY_COST, self._mismatches
+            if not exact:  # with too many mismatches to spend, the search turns greedy and sticks in the last corner
+                cost, aim = 0, min(aim, schedule.within_reach(self._levels, aim, _WINDOW) + self._widened)
+            self._allowance = schedule.allowance(self._levels, aim, exact, cost, boost)
 
     def _prepare(self) -> Search:
         """Shuffle the candidates and compile. Each widening loosens the rules."""

@@ -5,6 +5,7 @@ expected below it. Going backwards from the last cell gives, for each depth, the
 board is set so that the search as a whole just breaks even, which makes that price the least cost per board.
 """
 
+import bisect
 import itertools
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -69,6 +70,11 @@ def allowance(levels: Sequence[Branching], mismatches: int, exact: int, entry_co
         worth, _ = _worth(levels[exact:], mismatches, 10**middle)
         low, high = (low, middle) if worth > entry_cost else (middle, high)
     return [0] * exact + _worth(levels[exact:], mismatches, 10**high * boost)[1]
+
+
+def within_reach(levels: Sequence[Branching], mismatches: int, nodes: float) -> int:
+    """The fewest mismatches, up to `mismatches`, with which a full board should cost no more than `nodes`."""
+    return bisect.bisect_left(range(mismatches), True, key=lambda most: _worth(levels, most, nodes)[0] > 0)
 
 
 def _worth(levels: Sequence[Branching], mismatches: int, price: float) -> tuple[float, list[int]]:

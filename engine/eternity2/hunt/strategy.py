@@ -89,7 +89,12 @@ def comb(grid: Grid, rows: int, more_columns: int, columns: int) -> list[int]:
 def favoured_colors(puzzle: Puzzle) -> tuple[int, ...]:
     """One frame colour and two inner ones that crowd onto the fewest pieces for their number of sides."""
     frame, inner = side_counts(puzzle)
-    if puzzle.grid.size < _FEWEST_CELLS_FOR_A_QUOTA or len(frame) < 3 or len(inner) < 12 or not has_easy_frame(puzzle):
+    if (
+        puzzle.grid.size < _FEWEST_CELLS_FOR_A_QUOTA
+        or len(frame) < 3
+        or not 12 <= len(inner) <= 30
+        or not has_easy_frame(puzzle)
+    ):
         return ()
     carriers = {color: {n for n, piece in enumerate(puzzle.pieces) if color in piece} for color in frame + inner}
 
