@@ -1,0 +1,20 @@
+"""Generated 16x16 puzzles with five frame colours and a pinned starter, by their number of inner colours."""
+
+import math
+from typing import Any
+
+from eternity2 import estimate, generate
+
+CHECKED = True
+
+_STARTER, _FRAME_COLORS = 135, 5
+
+
+def compute() -> dict[str, Any]:
+    rows = []
+    for colors in range(10, 31):
+        made = generate(16, 16, colors + _FRAME_COLORS, seed=1, frame_colors=_FRAME_COLORS)
+        found = estimate(made.puzzle.with_clues([(_STARTER, *divmod(made.solution.cells[_STARTER], 4))]), "bottom-up")
+        cost = found.log10_nodes - math.log10(1 + found.solutions)  # the planted solution comes on top
+        rows.append({"colors": colors, "tree": found.log10_nodes, "solutions": found.log10_solutions, "cost": cost})
+    return {"rows": rows}

@@ -1,0 +1,15 @@
+from typing import Any
+
+from app.charts import Axis, Series, chart
+from eternity2.model.text import Catalogue
+from research.results import read
+
+
+def context(t: Catalogue) -> dict[str, Any]:
+    rows = read("peak")["rows"]
+    cost = Series(t("why.cost"), [(row["colors"], row["cost"]) for row in rows], "line-dots")
+    return {
+        "at": {row["colors"]: row for row in rows},
+        "top": max(rows, key=lambda row: row["cost"]),
+        "curve": chart(t, [cost], Axis(t("why.inner_colors")), Axis(t("why.cost"), log=True)),
+    }

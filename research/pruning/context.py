@@ -1,0 +1,12 @@
+from typing import Any
+
+from app.charts import bars
+from eternity2.model.text import Catalogue
+from research.results import read
+
+
+def context(t: Catalogue) -> dict[str, Any]:
+    data = read("pruning")
+    rows = [(t("why.refuse", x=percent), x) for percent, x in data["savings"].items()] + [(t("why.faster"), 3)]
+    rows.sort(key=lambda row: row[1])
+    return {"data": data, "gains": bars([(label, x, f"×{t.scientific(x)}") for label, x in rows])}
