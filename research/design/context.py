@@ -1,7 +1,7 @@
+from collections import Counter
 from typing import Any
 
 from app.charts import bars
-from eternity2.art.motifs import MOTIF_NAMES
 from eternity2.art.svg import render_tiles
 from eternity2.model.text import Catalogue
 from research.results import read
@@ -10,8 +10,9 @@ from research.results import read
 def context(t: Catalogue) -> dict[str, Any]:
     data = read("design")
     frame = [(color,) * 4 for color in range(1, data["frame_colors"] + 1)]
+    groups = Counter(data["sides"]).items()
     return {
         "data": data,
-        "supply": bars([(t(f"motif.{MOTIF_NAMES[c]}"), x, t.number(x)) for c, x in enumerate(data["sides"], 1)]),
+        "supply": bars([(t("why.motifs", x=motifs), sides, t.number(sides)) for sides, motifs in groups]),
         "rare": render_tiles([frame], cell=52, gap=12, title=t("why.rare")),
     }

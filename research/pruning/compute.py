@@ -17,7 +17,6 @@ def compute() -> dict[str, Any]:
         return whole.log10_nodes - math.log10(sum(kept))
 
     return {
-        "blind": math.log10(math.factorial(4) * math.factorial(56) * math.factorial(195) * 4**195),
         "nodes": whole.log10_nodes,
         "five": estimate(official, "bottom-up").log10_nodes,
         "years": whole.log10_nodes - math.log10(1e8 * 365.25 * 86400),
