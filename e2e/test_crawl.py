@@ -19,11 +19,8 @@ SURVEY = """() => ({
 
 def english_phrases(language):
     ours = load_catalogue(language).strings
-    phrases = [
-        max(re.split(r"\{.*?\}", text), key=len)
-        for key, text in load_catalogue("en").strings.items()
-        if ours[key] != text
-    ]
+    translated = [text for key, text in load_catalogue("en").strings.items() if ours[key] != text]
+    phrases = [max(re.split(r"\{.*?\}", text), key=len) for text in translated]
     return [phrase for phrase in phrases if len(phrase.split()) >= 4]
 
 

@@ -32,6 +32,6 @@ def test_every_computed_topic_has_its_results():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("topic", filter(results.is_checked, results.topics()))
+@pytest.mark.parametrize("topic", list(filter(results.is_checked, results.topics())))
 def test_results_are_what_the_code_computes(topic):
     assert results.compute(topic) == results.read(topic)

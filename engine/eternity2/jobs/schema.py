@@ -54,7 +54,7 @@ def connect(database: str | Path | None) -> sa.Engine:
         url = sa.make_url(location)
         url = url.set(drivername="postgresql+psycopg") if url.drivername in ("postgres", "postgresql") else url
     else:
-        url = sa.URL.create("sqlite", database=database and location)
+        url = sa.URL.create("sqlite", database=None if database is None else location)
     if url.get_backend_name() != "sqlite":
         engine = sa.create_engine(url, pool_pre_ping=True)
     else:
