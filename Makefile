@@ -26,7 +26,7 @@ browser: .venv/installed
 	sh scripts/install-browser.sh
 
 servers:  # Where one cannot be installed its tests skip, or fail if CI is set
-	sh scripts/apt-install.sh postgresql || true
+	sh scripts/apt-install.sh nginx postgresql || true
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -15,6 +15,8 @@ from .page import Page
 from .scope import Scope
 from .workers import Workers
 
+_WARM = (("site", "watch"), ("site", "solve"), ("pydantic", "viewer"), ("pydantic", "convert"))
+
 
 class Router:
     def __init__(self) -> None:
@@ -88,6 +90,19 @@ class Router:
             self.page = page = module.Controller(self._catalogues[root.lang], self._workers)
             await page.start()
         root.setAttribute("data-ready", "")
+        if not settings.controller:
+            await _warm_up()
+
+
+async def _warm_up() -> None:
+    """While prose is being read, load what the tools need. Leaving the page cancels this."""
+    try:
+        for package, page in _WARM:
+            await asyncio.sleep(0.3)
+            await js.eternity2.install(package)
+            importlib.import_module(f"pages.{page}.controller")
+    except JsException:  # the page that needs it will ask again, and say so if that fails
+        return
 
 
 def _is_anchor(link: Any) -> bool:

@@ -1,23 +1,32 @@
+import os
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from app.builder.site import build
 from e2e.harness import Visitor, launch, serving
+from e2e.nginx import NGINX, nginx
 
-BASE_PATH = "/some/prefix/"
+BASE_PATH, SITE_URL = "/some/prefix/", "https://example.org"
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    build(folder, BASE_PATH)
+def root(tmp_path_factory):
+    return tmp_path_factory.mktemp("root")
+
+
+@pytest.fixture(scope="session")
+def built(root):
+    build(folder := root / BASE_PATH.strip("/"), BASE_PATH, SITE_URL)
     return folder
 
 
 @pytest.fixture(scope="session")
-def site(built):
-    with serving(built, BASE_PATH) as url:
+def site(root, built, tmp_path_factory):
+    """On real nginx. Outside CI, our plain server stands in where that is not installed."""
+    assert NGINX or not os.environ.get("CI"), "CI needs nginx"
+    with nginx(root, BASE_PATH, tmp_path_factory.mktemp("nginx")) if NGINX else serving(built, BASE_PATH) as url:
         yield url
 
 

@@ -24,6 +24,7 @@ from research import results
 from .assets import Assets
 from .prose import prose, typeset
 
+LOGO = [[(1, 9, 4, 3)]]
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; script-src 'self' 'unsafe-eval' blob:; worker-src 'self' blob:; "
     "style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'"
@@ -115,7 +116,7 @@ def emblem(route: str) -> list[tuple[Edges, ...]]:
 
 
 class Renderer:
-    def __init__(self, pages: list[Page], assets: Assets, base_path: str, origin: str) -> None:
+    def __init__(self, pages: list[Page], assets: Assets, base_path: str, origin: str, images: dict[str, str]) -> None:
         self._base_path, self._pages, self._assets = base_path, pages, assets
         self._rendered: dict[tuple[str, str], str] = {}
         self._environments = {language: _environment() for language in LANGUAGES}
@@ -140,6 +141,8 @@ class Renderer:
                 art=svg,
                 emblem=emblem,
                 picture=picture,
+                images={name: base_path + path for name, path in images.items()},
+                logo=picture("logo", svg.render_tiles(LOGO)),
                 children=children,
                 page_at={page.route: page for page in pages}.__getitem__,
                 prose=prose,

@@ -9,7 +9,10 @@ from urllib.parse import urlsplit
 from eternity2 import Eternity2Error
 from eternity2.model.text import LANGUAGES
 
-from .assets import Assets, digest
+from . import hosting
+from .assets import Assets
+from .bundles import digest
+from .offline import service_worker
 from .pages import Renderer, find_pages, route_path
 from .runtime import Files
 
@@ -36,8 +39,9 @@ def _origin(site_url: str, base_path: str) -> str:
 
 def assemble(base_path: str, origin: str) -> Files:
     assets, pages = Assets(), find_pages()
-    renderer = Renderer(pages, assets, base_path, origin)
-    files: Files = {}
+    images = hosting.add_images(assets)
+    renderer = Renderer(pages, assets, base_path, origin, images)
+    files = hosting.manifests(base_path, images) | (hosting.sitemap(pages, origin + base_path) if origin else {})
     for page in pages:
         for language in LANGUAGES:
             name = "404.html" if page.name == "missing" else "index.html"
@@ -49,6 +53,7 @@ def build(folder: Path, base_path: str = "/", site_url: str = "") -> None:
     base_path = checked_base_path(base_path)
     stale = _earlier_build(folder)
     files = assemble(base_path, _origin(site_url, base_path))
+    files["service-worker.js"] = service_worker(files)
     entries = sorted({name.partition("/")[0] for name in files})
     files[_MANIFEST] = json.dumps({"generator": "eternity2", "build": digest(files), "entries": entries}).encode()
     for path in stale:

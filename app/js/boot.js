@@ -1,12 +1,14 @@
-// Starts PyScript, and with it app/main.py. The page is already readable.
+// Starts PyScript, and with it app/main.py; then readies the site for offline use. The page is already readable.
 import config from "./config.js";
 import * as python from "./python.js";
+import { findSnapshot } from "./snapshot.js";
 
-const page = document.getElementById("page").dataset;
-const startWorker = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+const root = document.documentElement, page = document.getElementById("page").dataset;
+const startWorker = (name) => new Worker(new URL(name, import.meta.url), { type: "module" });
+const idle = () => new Promise((resolve) => (globalThis.requestIdleCallback ?? setTimeout)(resolve, { timeout: 2000 }));
 
 // A worker that starts now may fail before Python listens to it, so its failure is kept.
-let early = "worker" in page ? startWorker() : null;
+let early = "worker" in page ? startWorker("worker.js") : null;
 if (early) early.onerror = ({ target }) => (target.failed = true);
 
 globalThis.eternity2 = {
@@ -14,24 +16,43 @@ globalThis.eternity2 = {
   install: python.install,
   catalogue: python.catalogue,
   takeWorker() {
-    const worker = early ?? startWorker();
+    const worker = early ?? startWorker("worker.js");
     early = null;
     return worker;
   },
   fail(error) {
-    document.documentElement.dataset.failed = "";
+    root.dataset.failed = "";
     console.error(error);
   },
 };
 
-try {
-  python.catalogue(document.documentElement.lang);
-  const packages = page.packages.split(" ").filter(Boolean).map(python.install);
+async function startPython() {
+  if (!page.controller) await idle(); // prose needs no Python; it only makes the next page quicker
   const script = Object.assign(document.createElement("script"), { type: "py", textContent: "import app.main" });
   const interpreter = new URL("python.js", import.meta.url).href;
   script.setAttribute("config", JSON.stringify({ ...config.pyscriptConfig, interpreter }));
   document.body.append(script);
-  await Promise.all([python.loadPyodide(), import(python.address(config.pyscript + "core.js")), ...packages]);
-} catch (error) {
-  globalThis.eternity2.fail(error);
+  const steps = [
+    python.interpreter(),
+    python.catalogue(root.lang),
+    import(python.address(config.pyscript + "core.js")),
+    ...["site", ...page.packages.split(" ").filter(Boolean)].map(python.install),
+  ];
+  // The bar counts steps that are really done. Its last one, the page's own start, ends it.
+  const bar = document.querySelector(".toast.loading progress") ?? {};
+  Object.assign(bar, { max: steps.length + 1, value: 0 });
+  await Promise.all(steps.map((step) => step.then(() => bar.value++)));
 }
+
+async function prepareOffline() {
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  await idle();
+  const registration = await navigator.serviceWorker?.register(python.address("service-worker.js"));
+  if (!registration) return;
+  registration.update().catch(() => {}); // offline: there is nothing newer to be had
+  await navigator.serviceWorker.ready;
+  root.dataset.offline = "";
+  if (!(await findSnapshot())) startWorker("snapshot-worker.js");
+}
+
+startPython().then(() => prepareOffline().catch(console.warn), globalThis.eternity2.fail);

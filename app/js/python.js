@@ -1,7 +1,8 @@
 // The interpreter, with the site's own code installed. PyScript loads this module in the place of Pyodide's.
 import config from "./config.js";
+import { address, startInterpreter } from "./snapshot.js";
 
-export const address = (path) => new URL(`../../${path}`, import.meta.url).href;
+export { address };
 
 async function download(path) {
   const response = await fetch(address(path));
@@ -21,20 +22,21 @@ function once(load) {
   };
 }
 
-const interpreter = (async () => {
-  const module = await import(address(config.pyodide + "pyodide.mjs"));
-  return module.loadPyodide({ indexURL: address(config.pyodide) });
-})();
+export const interpreter = once(startInterpreter);
 
-export const install = once(async (name) => {
-  const archive = await (await download(config.packages[name])).arrayBuffer();
-  const pyodide = await interpreter;
-  pyodide.unpackArchive(archive, "zip", { extractDir: "/lib/python3.14/site-packages" });
-});
+export const install = once((name) => Promise.all(Object.entries(config.packages[name]).map(async ([use, path]) => {
+  const [archive, pyodide] = await Promise.all([download(path).then((file) => file.arrayBuffer()), interpreter()]);
+  if (use === "unpack") {
+    pyodide.unpackArchive(archive, "zip", { extractDir: "/lib/python3.14/site-packages" });
+  } else {
+    pyodide.FS.writeFile(`/lib/${name}.zip`, new Uint8Array(archive));
+    pyodide.runPython(`import sys; sys.path.append("/lib/${name}.zip")`);
+  }
+})));
 
 export const catalogue = once(async (language) => (await download(config.catalogues[language])).text());
 
 export async function loadPyodide() {
   await install("site");
-  return interpreter;
+  return interpreter();
 }

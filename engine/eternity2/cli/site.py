@@ -26,7 +26,7 @@ def build(
 ) -> None:
     """Write the static site. The first run downloads the browser runtime, and needs npm."""
     _builder("site").build(folder, base_path, site_url)
-    print(f"Built the site in {folder}")
+    print(f"Built the site in {folder}" + ("" if site_url else "; --site-url would add a sitemap"))
 
 
 def serve(

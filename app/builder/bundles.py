@@ -1,0 +1,73 @@
+"""Python for the browser, compiled ahead of time: compiling sources is most of what a plain start waits for."""
+
+import hashlib
+import io
+import re
+import zipfile
+from pathlib import Path
+
+import eternity2
+from eternity2.model.text import site_root
+
+from . import runtime
+from .runtime import Files, read_tree
+
+_NATIVE_ONLY = re.compile(
+    r"eternity2/(cli|jobs|cluster|_site)/|app/builder/|(pages|research)/\w+/(context\.py|compute\.py|steps/)"
+)
+_UNUSED = re.compile(r".*(/tests/|/f2py/|/_pyinstaller/|/_examples/|\.(pyi|pxd|h|a|c)$)|pydantic/v1/")
+_COMPILER = Path(__file__).with_name("compile.mjs")
+
+
+def digest(files: Files) -> str:
+    summary = hashlib.sha256()
+    for name, data in sorted(files.items()):
+        summary.update(name.encode() + b"\0" + hashlib.sha256(data).digest())
+    return summary.hexdigest()[:12]
+
+
+def pyodide() -> Files:
+    files = read_tree(runtime.npm_package("pyodide"))
+    with zipfile.ZipFile(io.BytesIO(files["python_stdlib.zip"])) as archive:
+        library = {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
+    return files | {"python_stdlib.zip": _compiled("stdlib", library)}
+
+
+def packages() -> dict[str, dict[str, bytes]]:
+    """For each name that a page can ask for, its archives: one to `import` from, and one to `unpack` first."""
+    groups = {name: read_tree(runtime.wheel_group(name)) for name in runtime.PINS["pip"]["groups"]}
+    result = {}
+    for group, files in (groups | {"site": _site_sources()}).items():
+        binary = {name.partition("/")[0] for name in files if name.endswith(".so")}  # these cannot load from a zip
+        parts: dict[str, Files] = {}
+        for name, data in files.items():
+            if not _UNUSED.match(name):
+                parts.setdefault("unpack" if name.partition("/")[0] in binary else "import", {})[name] = data
+        result[group] = {use: _compiled(group, part) for use, part in parts.items()}
+    return result
+
+
+def _site_sources() -> Files:
+    engine = Path(eternity2.__file__).parent
+    files = read_tree(engine.parent, "eternity2/**/*.py") | read_tree(engine.parent, "eternity2/**/data/*")
+    for folder in ("app", "pages", "research"):
+        files |= read_tree(site_root(), f"{folder}/**/*.py")
+    return {name: data for name, data in files.items() if not _NATIVE_ONLY.match(name)}
+
+
+def _compiled(name: str, files: Files) -> bytes:
+    """A zip with fixed dates, so that the same content keeps the same name."""
+
+    def fill(folder: Path) -> None:
+        for path, data in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data)
+        runtime.run("node", _COMPILER, runtime.npm_package("pyodide"), folder, folder=folder)
+        compiled = read_tree(folder)
+        with zipfile.ZipFile(folder / "archive.zip", "w") as archive:
+            for path, data in compiled.items():
+                archive.writestr(zipfile.ZipInfo(path), data, zipfile.ZIP_DEFLATED)
+                (folder / path).unlink()
+
+    key = digest(files), runtime.PINS["npm"]["pyodide"], _COMPILER.read_bytes()
+    return (runtime.cached(f"compiled-{name}", key, fill) / "archive.zip").read_bytes()

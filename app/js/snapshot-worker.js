@@ -1,0 +1,3 @@
+import { makeSnapshot } from "./snapshot.js";
+
+makeSnapshot().catch(console.warn).finally(() => close());
