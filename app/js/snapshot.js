@@ -8,6 +8,10 @@ const CACHE = `eternity2 ${address("")} snapshot`;
 const KEY = address(`${config.pyodide}snapshot-1`);
 const WARM = "import asyncio, dataclasses, html, importlib.resources, inspect, json, typing, urllib.parse, zipfile";
 
+// Pyodide switches stacks if it finds this. We never need that, and it is reported to crash Chromium's tab now and then
+// during large imports: github.com/pyodide/pyodide/issues/6106.
+delete WebAssembly.Suspending;
+
 async function load(options) {
   const module = await import(address(config.pyodide + "pyodide.mjs"));
   return module.loadPyodide({ indexURL: address(config.pyodide), ...options });
