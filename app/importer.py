@@ -53,6 +53,11 @@ class Importer:
         on(js.document, "dragleave", self._left)
         on(js.document, "drop", self._dropped)
 
+    @property
+    def fault(self) -> str:
+        """Why the last reading failed, in the visitor's words."""
+        return str(self._parts["fault"].textContent)
+
     def load(self, data: str | bytes) -> bool:
         """Fill the box and read it afresh. Returns whether it could be read."""
         self._forget_overrides()

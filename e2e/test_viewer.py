@@ -23,7 +23,7 @@ def test_each_record_opens_from_both_kinds_of_link(visitor):
 def test_damaged_empty_and_hostile_links(visitor):
     edges = records()["verhaard-467"].board.board_edges
     page = visitor.open(f"/viewer/#board_w=16&board_h=16&board_edges={edges}abcd")
-    expect(page.locator(".error:visible")).to_contain_text("1,028")
+    expect(page.locator("#bad-link")).to_contain_text("1,028")
     expect(page.locator("#verdict")).to_have_text("Not verified")
     name = "<img src=x onerror=alert(1)>"
     visitor.go(f"/viewer/?puzzle={quote(name)}&puzzle_size=16&board_edges={edges[:68]}{edges[72:76]}{edges[72:]}")
@@ -32,6 +32,16 @@ def test_damaged_empty_and_hostile_links(visitor):
     page.click("#findings li.bad button")
     expect(page.locator("#announcer")).to_contain_text("B2")
     assert page.locator("main img").count() == 0
+
+
+def test_a_phone_shows_the_score_or_the_error_without_scrolling(new_visitor):
+    visitor = new_visitor(viewport={"width": 390, "height": 664})
+    page = visitor.open("/fr/viewer/?record=riotte-464")
+    expect(page.get_by_test_id("score")).to_be_in_viewport(ratio=1)
+    for link, reason in (("record=nobody", "nobody"), ("puzzle_size=16&board_edges=abcd", "illisible")):
+        visitor.go(f"/fr/viewer/?{link}")
+        expect(page.locator("#bad-link")).to_contain_text(reason)
+        expect(page.locator("#bad-link")).to_be_in_viewport(ratio=1)
 
 
 def test_editing_refilling_comparing_and_exporting(visitor):

@@ -45,14 +45,17 @@ class Controller(Page):
         self.spotlight: set[int] = set()  # the cells of the finding being shown
         self.other: Board | None = None
         self.job: Job | None = None
-        self.table = Table(self, Editor(Board(named_puzzle("official").with_clues("none"))), self.edited)
+        self.game: Game | None = None  # the small game whose pieces these are
+        blank = Editor(Board(named_puzzle("official").with_clues("none")))
+        self.table = Table(self, blank, self.edited)
         self.table.mode, self.table.tiles = "look", self.tiles
         self.second = BoardCanvas(self.scope, self.find("#other"))
         self.importer = Importer(self, self.open_document)
         self.scope.on(js.document, "keydown", self.shortcut)
         self.scope.on(self.control("other"), "input", lambda _: self.changed("other"))
         self.scope.call(self.open_link)
-        self.refresh()
+        if self.table.editor is blank:
+            self.refresh()
 
     def open_link(self) -> None:
         link = self.link
@@ -62,9 +65,12 @@ class Controller(Page):
             self.changed("record")
         elif any(name.startswith("board_") or name in ("puzzle", "puzzle_size") for name in map(str.lower, link)):
             if not self.importer.load(js.location.href):
-                self.find("#announcer").textContent = self.t("viewer.bad_link")
+                self.find("#bad-link").textContent = self.t("viewer.bad_link", reason=self.importer.fault)
         else:
-            self.open_known(link.get("record", "blackwood-470"))
+            try:
+                self.open_known(link.get("record", "blackwood-470"))
+            except Eternity2Error as error:
+                self.find("#bad-link").textContent = self.t("viewer.bad_link", reason=error.message)
 
     @property
     def board(self) -> Board:
@@ -72,6 +78,7 @@ class Controller(Page):
 
     def open(self, board: Board, labels: dict[int, str] | None = None, credit: str = "", known: str = "") -> None:
         self.labels = labels or {}
+        self.game = None if board.puzzle.grid == named_puzzle("official").grid else Game.of(board)
         self.table.open(Editor(board))
         colors = sorted({color for piece in board.puzzle.pieces for color in piece} - {0})
         motifs = [element("option", self.t.say(motif_name(color)), value=color) for color in colors]
@@ -103,7 +110,7 @@ class Controller(Page):
             self.job.cancel()
         self.spotlight = set()
         self.set_value("record", "")
-        for note in ("#credit", "#refilled", "#losses"):
+        for note in ("#credit", "#refilled", "#losses", "#bad-link"):
             self.find(note).textContent = ""
         try:
             fragment = f"#{link_query(self.board, self.labels)}"
@@ -119,11 +126,7 @@ class Controller(Page):
         self.stat("score", board.score, f"{t.number(board.score)} / {t.number(board.puzzle.max_score)}")
         self.stat("placed", board.placed, f"{t.number(board.placed)} / {t.number(len(board.cells))}")
         self.stat("clues", report.clues, f"{report.clues} / 5" if report.official or report.clues else "–")
-        self.find("#play").hidden = not (game := Game.of(board))
-        if game:
-            self.find("#play").search = urlencode(
-                {"level": game.level, "seed": game.seed, "position": board.board_edges}
-            )
+        self.offer_game(report.official)
         verdict = self.find("#verdict")
         verdict.hidden, verdict.className = False, "badge good" if report.verified else "badge"
         verdict.textContent = t("viewer.verified" if report.verified else "viewer.not_verified")
@@ -135,6 +138,14 @@ class Controller(Page):
                 items[-1].append(show)
         self.find("#findings").replaceChildren(*items)
         self.draw()
+
+    def offer_game(self, official: bool) -> None:
+        """The official pieces can be played on while the starter is in its place."""
+        board, starter = self.board, named_puzzle("official").with_clues("starter")
+        official = official and all(board.edges[clue.cell] == starter.faces[clue.code] for clue in starter.clues)
+        level, seed = (self.game.level, self.game.seed) if self.game else ("official", "")
+        self.find("#play").hidden = not (self.game or official)
+        self.find("#play").search = urlencode({"level": level, "seed": seed, "position": board.board_edges})
 
     def draw(self) -> None:
         self.find("#board").classList.toggle("with-coordinates", self.checked("coordinates"))
