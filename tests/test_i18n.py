@@ -19,7 +19,7 @@ def literals():
     root, namespaces = site_root(), {key.partition(".")[0] for key in ENGLISH}
     files = [root / "index.html"]
     for folder in ("engine", "app", "pages", "research"):
-        files += [*(root / folder).rglob("*.py"), *(root / folder).rglob("*.html")]
+        files += [file for suffix in ("py", "html", "md") for file in (root / folder).rglob(f"*.{suffix}")]
     text = "\n".join(
         file.read_text(encoding="utf-8") for file in files if file != root / "engine/eternity2/__init__.py"
     )
