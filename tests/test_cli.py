@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -42,6 +43,8 @@ def test_count_and_limits(cli):
         ("solve sample --clues some", "some"),
         ("generate --size 40x2 --colors 3", "40×2"),
         ("render sample /no/such/folder/out.svg", "/no/such/folder"),
+        ("bench --path snake --baseline README.md", "row-major"),
+        ("bench --clues starter --baseline README.md", "no clues"),
         ("build tests", "not an earlier build"),
         ("build out --base-path /../", "base path"),
     ],
@@ -81,3 +84,31 @@ def test_a_link_is_a_puzzle(cli):
     done = cli("solve", link, "--json")
     assert json.loads(done.stdout)["status"] == "solved"
     assert "none pinned" in done.stderr
+
+
+def test_a_ratio_needs_the_same_nodes(cli, tmp_path):
+    script = tmp_path / "baseline.py"
+    nodes = cli.json("solve", "sample", "--count")["nodes"]
+    arguments = ("bench", "sample", "--rounds", 1, "--baseline", script)
+    script.write_text(f"print({json.dumps({'nodes': nodes, 'seconds': 1})!r})")
+    assert cli.json(*arguments)["baseline_nodes_per_second"] == nodes
+    script.write_text(f"print({json.dumps({'nodes': nodes + 1, 'seconds': 1})!r})")
+    assert "not the same search" in cli(*arguments, code=2).stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_serve_ends_quietly_and_leaves_nothing(tmp_path, number):
+    """The site is left unbuilt, which spares npm and the time."""
+    program = "from eternity2.cli import main, site; site._builder('site').build = lambda *_: None; main()"
+    with subprocess.Popen(
+        [sys.executable, "-c", program, "serve", "--port", "0"],
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as server:
+        started, folders = server.stdout.readline(), list(tmp_path.iterdir())
+        server.send_signal(number)
+        assert server.communicate() == ("", "")
+    assert "Serving on" in started and folders
+    assert (server.returncode, list(tmp_path.iterdir())) == (0, [])

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eternity2 import Board, Conflict, Eternity2Error, Puzzle, named_puzzle
+from eternity2 import Board, Conflict, Eternity2Error, Puzzle, Search, named_puzzle, read
 from eternity2.model.grid import Grid
 from eternity2.model.pieces import DOWN, LEFT, RIGHT, UP, canonical, kind, rotated, spelled
 from eternity2.model.rng import Random, seed_from_text
@@ -161,3 +161,33 @@ def test_clue_puzzles(name: str, width: int, frame: int, inner: int) -> None:
     assert (puzzle.width, puzzle.height) == (width, 6)
     assert len({face[RIGHT] for face in puzzle.faces if face[UP] == 0} - {0}) == frame
     assert len({face[UP] for face in puzzle.faces if kind(face) == "inner"}) == inner
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: TINY.with_clues([(0, 1)]), "(0, 1)"),
+        (lambda: TINY.with_clues([(0, 1, 2, 3)]), "(0, 1, 2, 3)"),
+        (lambda: TINY.with_clues([("A1", 1, 0)]), "'A1'"),
+        (lambda: TINY.with_clues((0, 1, 2)), "three whole numbers"),
+        (lambda: TINY.with_clues(None), "clues must be a list"),
+        (lambda: Puzzle(2, 2, None), "pieces must be a list"),
+        (lambda: Puzzle("2", 2, PIECES), "'2'×2"),
+        (lambda: Board(TINY, [0, 4.0, 8, 12]), "A2 holds 4.0"),
+        (lambda: Board(TINY, [0, 4, None, "12"]), "B1 holds None"),
+        (lambda: Board(TINY, 3), "cells must be a list"),
+        (lambda: Board(TINY).with_cells({4: 0}), "no cell 4"),
+        (lambda: Search(TINY, None), "path must be a list"),
+        (lambda: Search(TINY, "random", seed="x"), "seed must be a whole number"),
+        (lambda: Search(TINY).run("5"), "max_nodes"),
+        (lambda: Search("official"), "load_puzzle"),
+        (lambda: Board("official"), "load_puzzle"),
+        (lambda: named_puzzle(3), "clue3"),
+        (lambda: read(None), "text or bytes"),
+        (lambda: read("abcaaadbceaadaae", {"size": 3}), "3"),
+    ],
+)
+def test_malformed_arguments_are_named(call: Callable[[], object], cause: str) -> None:
+    with pytest.raises(Eternity2Error) as caught:
+        call()
+    assert cause in str(caught.value)

@@ -4,7 +4,7 @@ import re
 
 from ..model.board import Board
 from ..model.pieces import BLANK
-from ..model.puzzle import Puzzle
+from ..model.puzzle import Puzzle, check_puzzle
 from ..model.text import Eternity2Error
 from ..search.plan import Plan
 from ..search.search import Search
@@ -17,6 +17,7 @@ def census(puzzle: Puzzle, block: str = "2x2", where: str = "corner") -> int:
 
     `where` is one of `PLACES`, or the block's top left cell. Clues in the block are pinned; the others are withheld.
     """
+    check_puzzle(puzzle)
     search = block_search(puzzle, block_cells(puzzle, block, where))
     search.run(count=True)
     return search.solution_count

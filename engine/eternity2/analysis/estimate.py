@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model.board import Board
-from ..model.puzzle import Puzzle
+from ..model.puzzle import Puzzle, check_puzzle
 from ..model.text import Eternity2Error
 from ..search.orders import Path, fill_order
 from .chances import Logs, Supply, log_falling
@@ -42,6 +42,7 @@ def estimate(puzzle: Puzzle, path: Path = "row-major", *, seed: int = 0, unlocks
     Each of `unlocks` allows one more inner mismatch from that position of the order, counted from 0 with any pinned
     cells it lists. A partial order gives the nodes of its own cells; solutions take the rest in reading order.
     """
+    check_puzzle(puzzle)
     model, size = _model(puzzle), puzzle.grid.size
     positions = list(unlocks)
     for position in positions:

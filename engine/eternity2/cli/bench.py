@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from ..model.text import Eternity2Error
+from ..search.orders import fill_order
 from . import output
 from .options import PUZZLE_HELP, Clues, FillOrder, Json, open_puzzle
 
@@ -20,6 +21,8 @@ def run_baseline(script: Path, puzzle: str, nodes: int) -> dict[str, Any]:
     done = subprocess.run([sys.executable, script, puzzle, "--max-nodes", str(nodes)], capture_output=True, text=True)
     try:
         result = json.loads(done.stdout)
+        if not result["nodes"] > 0:
+            raise ValueError(f"nodes is {result['nodes']}")
         return {"nodes": result["nodes"], "rate": result["nodes"] / max(result["seconds"], 1e-9)}
     except (ValueError, KeyError, TypeError) as error:
         cause = (done.stderr.strip().splitlines() or [str(error)])[-1]
@@ -33,7 +36,8 @@ def bench(
     nodes: Annotated[int, typer.Option(min=1, help="Placements in each round.")] = 500_000_000,
     rounds: Annotated[int, typer.Option(min=1)] = 3,
     baseline: Annotated[
-        Path | None, typer.Option(exists=True, dir_okay=False, help="A row-major solver to run after each round.")
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="A row-major solver without clues, to run after each round."),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -41,6 +45,8 @@ def bench(
     from ..search.search import Search
 
     puzzle = open_puzzle(source, clues)
+    if baseline and (puzzle.clues or fill_order(puzzle.width, puzzle.height, path) != list(range(puzzle.grid.size))):
+        raise Eternity2Error("search.baseline_workload")
     rates, setups, others = [], [], []
     for number in range(1, rounds + 1):
         started = time.perf_counter()
@@ -51,6 +57,8 @@ def bench(
         line = f"round {number}: {output.pace(search.nodes, search.seconds)}"
         if baseline:
             others.append(run_baseline(baseline, source, nodes))
+            if min(others[-1]["nodes"], nodes) != search.nodes:  # it may overshoot the limit, but not walk another tree
+                raise Eternity2Error("search.baseline_nodes", theirs=others[-1]["nodes"], ours=search.nodes)
             line += f"; baseline {others[-1]['nodes']:,} nodes at {others[-1]['rate'] / 1e6:,.1f} million/s"
         print(line, file=sys.stderr)
 

@@ -8,7 +8,7 @@ import typer
 from ..model.text import Eternity2Error
 from ..search.orders import fill_order
 from . import output
-from .options import PUZZLE_HELP, Clues, FillOrder, needs_cluster, open_puzzle
+from .options import Clues, FillOrder, PuzzleOption, needs_cluster, open_puzzle
 
 if TYPE_CHECKING:
     import socket
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 _MAX_SECONDS = 365 * 86400
 
-Source = Annotated[str, typer.Option("--puzzle", metavar="PUZZLE", help=PUZZLE_HELP)]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")]
 Host = Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs a token.")]
 RootPath = Annotated[str, typer.Option(metavar="/PREFIX", help="A prefix for every route.")]
@@ -27,7 +26,7 @@ Token = Annotated[
 
 
 def serve(
-    source: Source,
+    source: PuzzleOption,
     port: Port = 8070,
     host: Host = "127.0.0.1",
     db: Annotated[
@@ -60,7 +59,7 @@ def serve(
 
 
 def backend(
-    source: Source, port: Port = 8070, host: Host = "127.0.0.1", root_path: RootPath = "", token: Token = None
+    source: PuzzleOption, port: Port = 8070, host: Host = "127.0.0.1", root_path: RootPath = "", token: Token = None
 ) -> None:
     """Serve only the sub-jobs and health routes, with no database."""
     with needs_cluster():

@@ -1,7 +1,6 @@
 """`eternity2 hunt`, and the file that keeps its best board."""
 
 import json
-import math
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,8 +13,7 @@ from ..model.board import Board
 from ..model.puzzle import Puzzle
 from ..model.text import Eternity2Error
 from . import output
-from .options import Clues, Json, PuzzleArgument, Seed, needs_cluster, note, open_puzzle
-from .solve import Scheduler
+from .options import Clues, Json, PuzzleArgument, Scheduler, Seconds, Seed, check_run, needs_cluster, note, open_puzzle
 
 _MOST_BYTES = 1_000_000
 
@@ -23,7 +21,7 @@ _MOST_BYTES = 1_000_000
 def hunt(
     source: PuzzleArgument,
     clues: Clues = "all",
-    seconds: Annotated[float | None, typer.Option(min=0, help="Stop after this long.")] = None,
+    seconds: Seconds = None,
     seed: Seed = 0,
     workers: Annotated[int | None, typer.Option(min=1, max=1024, help="Processes; by default one a core.")] = None,
     scheduler: Scheduler = None,
@@ -34,10 +32,7 @@ def hunt(
     """Hunt for a full board with a high score, until a perfect one, the time limit or Ctrl-C."""
     from ..jobs import hunt_pool
 
-    if seconds is not None and math.isnan(seconds):
-        raise Eternity2Error("model.negative", name="--seconds", found=seconds)
-    if workers and scheduler is not None:
-        raise Eternity2Error("spread.both")
+    check_run(seconds, workers, scheduler)
     puzzle, workers = open_puzzle(source, clues), workers or hunt_pool.usable_cores()
     file = BestFile(out, puzzle) if out else None
     with ExitStack() as stack:

@@ -2,16 +2,14 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated
 
 import typer
 
 from ..model.board import Board
 from ..model.text import Eternity2Error
-from .options import PUZZLE_HELP, open_puzzle
+from .options import PuzzleOption, open_puzzle
 
 app = typer.Typer(no_args_is_help=True, help="Answer job strings from standard input, one a line.")
-PuzzleOption = Annotated[str, typer.Option("--puzzle", metavar="PUZZLE", help=PUZZLE_HELP)]
 
 
 def _serve(source: str, word: str, answers: Callable[[Board], Iterable[Sequence[int]]]) -> None:

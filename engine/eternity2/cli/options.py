@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..model.checks import check_limit
 from ..model.named import PUZZLE_NAMES, named_puzzle
 from ..model.puzzle import Puzzle
 from ..model.text import Eternity2Error
@@ -22,6 +23,9 @@ FillOrder = Annotated[
     str, typer.Option(metavar="NAME", help=f"The fill order: {', '.join(FILL_ORDERS)}, or cells such as A1,A2,B2.")
 ]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same result everywhere.")]
+Seconds = Annotated[float | None, typer.Option(min=0, help="Stop after this long.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")]
+PuzzleOption = Annotated[str, typer.Option("--puzzle", metavar="PUZZLE", help=PUZZLE_HELP)]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 FileArgument = Annotated[
     str,
@@ -34,6 +38,12 @@ As = Annotated[str | None, typer.Option("--as", metavar="board|puzzle", help="Wh
 Assume = Annotated[
     list[str] | None, typer.Option(metavar="OPTION=VALUE", help="Override an assumption, such as size=6x4. Repeatable.")
 ]
+
+
+def check_run(seconds: float | None, workers: int | None, scheduler: str | None) -> None:
+    check_limit("--seconds", seconds)
+    if workers and scheduler is not None:
+        raise Eternity2Error("spread.both")
 
 
 def note(label: str, message: object) -> None:

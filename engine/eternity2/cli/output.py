@@ -36,15 +36,21 @@ def print_board(board: Board) -> None:
 
 
 @contextmanager
-def interruption() -> Iterator[threading.Event]:
-    """Turns Ctrl-C and SIGTERM into an event, so that work stops between slices with its state whole."""
-    event = threading.Event()
-    previous = {number: signal.signal(number, lambda *_: event.set()) for number in (signal.SIGINT, signal.SIGTERM)}
+def on_stop_signals(act: Callable[[], None]) -> Iterator[None]:
+    previous = {number: signal.signal(number, lambda *_: act()) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
-        yield event
+        yield
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)
+
+
+@contextmanager
+def interruption() -> Iterator[threading.Event]:
+    """Turns Ctrl-C and SIGTERM into an event, so that work stops between slices with its state whole."""
+    event = threading.Event()
+    with on_stop_signals(event.set):
+        yield event
 
 
 @contextmanager

@@ -1,8 +1,11 @@
 """`eternity2 serve` and `build`: the only way from the engine to the site's builder."""
 
 import importlib
+import itertools
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated
@@ -10,6 +13,7 @@ from typing import Annotated
 import typer
 
 from ..model.text import site_root
+from .output import on_stop_signals
 
 BasePath = Annotated[str, typer.Option(metavar="/p/", help="The path that the site is served under.")]
 
@@ -17,6 +21,19 @@ BasePath = Annotated[str, typer.Option(metavar="/p/", help="The path that the si
 def _builder(module: str) -> ModuleType:
     sys.path.insert(0, str(site_root()))
     return importlib.import_module(f"app.builder.{module}")
+
+
+@contextmanager
+def _until_signal() -> Iterator[None]:
+    """The first signal unwinds the block, even mid-build; later ones must not cut its clean-up short."""
+    signals = itertools.count()
+
+    def stop() -> None:
+        if next(signals) == 0:
+            raise KeyboardInterrupt
+
+    with on_stop_signals(stop), suppress(KeyboardInterrupt):
+        yield
 
 
 def build(
@@ -33,8 +50,12 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
     base_path: BasePath = "/",
 ) -> None:
-    """Build the site and serve it on loopback."""
-    with tempfile.TemporaryDirectory() as folder, _builder("server").Server(Path(folder), base_path, port) as server:
+    """Build the site and serve it on loopback, until Ctrl-C or SIGTERM."""
+    with (
+        _until_signal(),
+        tempfile.TemporaryDirectory() as folder,
+        _builder("server").Server(Path(folder), base_path, port) as server,
+    ):
         _builder("site").build(Path(folder), base_path)
         print(f"Serving on {server.url}", flush=True)
         server.serve_forever()

@@ -9,16 +9,27 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from ..model.board import Board
+from ..model.checks import check_choice
 from ..model.puzzle import Puzzle
 from ..model.text import Eternity2Error
 from . import output
-from .options import Clues, FillOrder, Json, PuzzleArgument, Seed, needs_cluster, note, open_puzzle
+from .options import (
+    Clues,
+    FillOrder,
+    Json,
+    PuzzleArgument,
+    Scheduler,
+    Seconds,
+    Seed,
+    check_run,
+    needs_cluster,
+    note,
+    open_puzzle,
+)
 
 if TYPE_CHECKING:
     from ..jobs.local_driver import Driver, Limits
     from ..search.search import Search
-
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")]
 
 
 class _Result(NamedTuple):
@@ -36,7 +47,7 @@ def solve(
     clues: Clues = "all",
     count: Annotated[bool, typer.Option("--count", help="Count every solution.")] = False,
     max_nodes: Annotated[int | None, typer.Option(min=0, help="Stop after this many placements.")] = None,
-    seconds: Annotated[float | None, typer.Option(min=0, help="Stop after this long.")] = None,
+    seconds: Seconds = None,
     backend: Annotated[str, typer.Option(metavar="compiled|python")] = "compiled",
     seed: Seed = 0,
     workers: Annotated[int | None, typer.Option(min=1, max=1024, help="Processes; by default one.")] = None,
@@ -46,10 +57,7 @@ def solve(
     as_json: Json = False,
 ) -> None:
     """Search for a perfect solution, or count them all. Ctrl-C prints the deepest board so far."""
-    if seconds is not None and math.isnan(seconds):
-        raise Eternity2Error("model.negative", name="--seconds", found=seconds)
-    if workers and scheduler is not None:
-        raise Eternity2Error("spread.both")
+    check_run(seconds, workers, scheduler)
     puzzle, seconds = open_puzzle(source, clues), math.inf if seconds is None else seconds
     if workers in (None, 1) and scheduler is None and checkpoint is None and job_nodes is None:
         from ..search.search import Search
@@ -95,8 +103,7 @@ def _in_jobs(
     from ..jobs.local_driver import Driver, Executor, open_tree
     from ..search.search import BACKENDS
 
-    if backend not in BACKENDS:
-        raise Eternity2Error("model.choice", name="backend", found=backend[:40], choices=", ".join(BACKENDS))
+    check_choice("backend", backend, BACKENDS)
     interrupted = threading.Event()
     with open_tree(checkpoint, puzzle, order) as tree, ExitStack() as stack:
         driver = Driver(tree, limits, backend)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..model.board import Board
+from ..model.checks import check_choice
 from ..model.grid import Grid
 from ..model.named import named_puzzle
 from ..model.puzzle import Puzzle
@@ -20,13 +21,15 @@ class Context:
     assumptions: list[Assumption] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.overrides = {option: str(value) for option, value in self.overrides.items()}  # as in {"skip": 2}
+
     def chosen(self, option: str, choices: Sequence[str]) -> str | None:
         """The override of `option`, if there is one."""
         if option not in self.overrides:
             return None
         value = self.overrides[option].strip().lower()
-        if value not in choices:
-            raise Eternity2Error("model.choice", name=option, found=value[:40], choices=", ".join(choices[:40]))
+        check_choice(option, value, choices)
         return value
 
     def assume(self, option: str, value: object, choices: Sequence[str], message: Message) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..model.board import Board, conflicts
+from ..model.checks import check_choice
 from ..model.grid import MAX_SIDE, MIN_SIDE, Grid
 from ..model.named import named_puzzle
 from ..model.pieces import BLANK, EMPTY, Edges, from_letters
@@ -83,8 +84,7 @@ def _motif_order(letters: str, claimed: str, reference: Puzzle | None, context: 
     order = context.chosen("motifs_order", choices)
     if order is None:
         order = claimed = claimed.lower() or "default"
-        if claimed not in choices:
-            raise Eternity2Error("model.choice", name="motifs_order", found=claimed[:40], choices=", ".join(choices))
+        check_choice("motifs_order", claimed, choices)
         fits = {name: _known_tiles(_tiles(letters, name), reference) for name in choices}
         best = max(choices, key=fits.__getitem__)
         placed = sum(tile != BLANK for tile in _tiles(letters, order))

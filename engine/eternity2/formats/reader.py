@@ -40,6 +40,8 @@ _OPTIONS = {
 
 def read(data: str | bytes, overrides: Mapping[str, str] | None = None, puzzle: Puzzle | None = None) -> Document:
     """`overrides` replace assumptions, by option name. `puzzle` is the set that a board's pieces come from."""
+    if not isinstance(data, str | bytes | bytearray):
+        raise Eternity2Error("model.not_text", found=repr(data)[:40])
     text = decode(data)
     if text.count("\n") > _MAX_LINES:
         raise Eternity2Error("formats.too_long", most=_MAX_LINES)

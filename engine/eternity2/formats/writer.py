@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ..model.board import Board
+from ..model.checks import check_choice
 from ..model.named import named_puzzle
 from ..model.pieces import BLANK
 from ..model.puzzle import Puzzle
@@ -27,8 +28,7 @@ def link_query(board: Board, labels: Mapping[int, str] | None = None) -> str:
 
 def write(source: Board | Puzzle, format: str, *, labels: Mapping[int, str] | None = None) -> Export:
     """Raises `Eternity2Error` where the format cannot hold the source at all."""
-    if format not in FORMATS:
-        raise Eternity2Error("model.choice", name="format", found=format[:40], choices=", ".join(FORMATS))
+    check_choice("format", format, FORMATS)
     losses = [Message("formats.loss.labels")] if labels and format not in _LINKS else []
     if format in ("e2pieces", "csv"):
         table = write_csv(source) if format == "csv" else write_e2pieces(source)

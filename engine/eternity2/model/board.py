@@ -2,13 +2,15 @@
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from .checks import items_of
 from .grid import Grid
 from .pieces import BLANK, EMPTY, GREY, Edges, opposite, spelled
-from .puzzle import Puzzle
+from .puzzle import Puzzle, check_puzzle
 from .text import Eternity2Error
 
 
@@ -28,19 +30,15 @@ class Board:
     cells: tuple[int, ...] = field(repr=False)
 
     def __init__(self, puzzle: Puzzle, cells: Iterable[int] | None = None) -> None:
+        check_puzzle(puzzle)
         grid = puzzle.grid
         if cells is None:
             pinned = {clue.cell: clue.code for clue in puzzle.clues}
             cells = (pinned.get(cell, EMPTY) for cell in range(grid.size))
-        codes = tuple(map(operator.index, cells))
-        if len(codes) != grid.size:
-            raise Eternity2Error("model.cell_count", wanted=grid.size, found=len(codes))
-        if min(codes) < EMPTY or max(codes) >= 4 * grid.size:
-            cell = next(cell for cell, code in enumerate(codes) if not EMPTY <= code < 4 * grid.size)
-            raise Eternity2Error(
-                "model.cell_code", cell=grid.name(cell), index=cell, found=codes[cell], last=4 * grid.size - 1
-            )
-        self.__dict__.update(puzzle=puzzle, cells=codes)
+        given = tuple(items_of("cells", cells))
+        if len(given) != grid.size:
+            raise Eternity2Error("model.cell_count", wanted=grid.size, found=len(given))
+        self.__dict__.update(puzzle=puzzle, cells=_checked_codes(grid, given))
 
     @cached_property
     def edges(self) -> tuple[Edges, ...]:
@@ -81,7 +79,29 @@ class Board:
 
     def with_cells(self, changes: Mapping[int, int]) -> "Board":
         """A copy with these cells set to these codes."""
+        size = len(self.cells)
+        for cell in changes:
+            if cell not in range(size):
+                raise Eternity2Error("model.cell_number", found=repr(cell)[:40], last=size - 1)
         return Board(self.puzzle, (changes.get(cell, code) for cell, code in enumerate(self.cells)))
+
+
+def _checked_codes(grid: Grid, given: Sequence[int]) -> tuple[int, ...]:
+    """Boards are made in bulk, so cells are looked at one by one only to name a bad one."""
+    last = 4 * grid.size - 1
+    with suppress(TypeError):
+        codes = tuple(map(operator.index, given))
+        if min(codes) >= EMPTY and max(codes) <= last:
+            return codes
+    cell = next(cell for cell, code in enumerate(given) if not _is_code(code, last))
+    raise Eternity2Error("model.cell_code", cell=grid.name(cell), index=cell, found=repr(given[cell])[:40], last=last)
+
+
+def _is_code(value: int, last: int) -> bool:
+    try:
+        return EMPTY <= operator.index(value) <= last
+    except TypeError:
+        return False
 
 
 def score(grid: Grid, edges: Sequence[Edges]) -> int:

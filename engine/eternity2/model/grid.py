@@ -17,7 +17,8 @@ class Grid:
 
     def __post_init__(self) -> None:
         if not all(isinstance(side, int) and MIN_SIDE <= side <= MAX_SIDE for side in (self.width, self.height)):
-            raise Eternity2Error("model.size", width=self.width, height=self.height, least=MIN_SIDE, most=MAX_SIDE)
+            width, height = repr(self.width), repr(self.height)
+            raise Eternity2Error("model.size", width=width, height=height, least=MIN_SIDE, most=MAX_SIDE)
 
     @classmethod
     def parse(cls, text: str) -> "Grid":

@@ -3,10 +3,10 @@
 import functools
 from importlib import resources
 
+from .checks import check_choice
 from .grid import Grid
 from .pieces import DOWN, RIGHT, from_letters, opposite, rotated
 from .puzzle import Clue, Puzzle
-from .text import Eternity2Error
 
 PUZZLE_NAMES = ("official", "clue1", "clue2", "clue3", "clue4", "sample")
 
@@ -27,8 +27,7 @@ def read_sections(file: str) -> dict[str, tuple[list[str], list[str]]]:
 @functools.cache
 def named_puzzle(name: str) -> Puzzle:
     """One of `PUZZLE_NAMES`, with all its clues."""
-    if name not in PUZZLE_NAMES:
-        raise Eternity2Error("model.choice", name="puzzle", found=name[:40], choices=", ".join(PUZZLE_NAMES))
+    check_choice("puzzle", name, PUZZLE_NAMES)
     if name == "sample":
         return _sample()
     (size, *clues), words = read_sections("pieces.txt")[name]

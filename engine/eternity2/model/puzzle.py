@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from .checks import check_choice, items_of
 from .grid import Grid
 from .pieces import MAX_COLOR, Edges, rotated
 from .text import Eternity2Error
@@ -44,7 +45,7 @@ class Puzzle:
         name: str = "",
     ) -> None:
         grid = Grid(width, height)
-        checked = tuple(_checked_piece(number, piece) for number, piece in enumerate(pieces, 1))
+        checked = tuple(_checked_piece(number, piece) for number, piece in enumerate(items_of("pieces", pieces), 1))
         if len(checked) != grid.size:
             raise Eternity2Error("model.piece_count", width=width, height=height, wanted=grid.size, found=len(checked))
         pinned = _checked_clues(grid, clues)
@@ -71,14 +72,19 @@ class Puzzle:
     def with_clues(self, clues: str | Iterable[Sequence[int]]) -> "Puzzle":
         """The same pieces with other clues: a list, or `none`, `starter` (the most central one) or `all`."""
         if isinstance(clues, str):
-            if clues not in CLUE_CHOICES:
-                raise Eternity2Error("model.choice", name="clues", found=clues[:40], choices=", ".join(CLUE_CHOICES))
+            check_choice("clues", clues, CLUE_CHOICES)
             clues = sorted(self.clues, key=self._off_centre)[: {"none": 0, "starter": 1, "all": None}[clues]]
         return Puzzle(self.width, self.height, self.pieces, clues, self.name)
 
     def _off_centre(self, clue: Clue) -> int:
         row, column = divmod(clue.cell, self.width)
         return abs(2 * row + 1 - self.height) + abs(2 * column + 1 - self.width)
+
+
+def check_puzzle(puzzle: object) -> None:
+    """The command line takes a name or a file here, so a caller may well try one."""
+    if not isinstance(puzzle, Puzzle):
+        raise Eternity2Error("model.not_puzzle", found=repr(puzzle)[:40])
 
 
 def _checked_piece(number: int, piece: Sequence[int]) -> Edges:
@@ -94,8 +100,11 @@ def _checked_piece(number: int, piece: Sequence[int]) -> Edges:
 def _checked_clues(grid: Grid, clues: Iterable[Sequence[int]]) -> tuple[Clue, ...]:
     by_cell: dict[int, Clue] = {}
     pieces: set[int] = set()
-    for values in clues:
-        clue = Clue(*map(operator.index, values))
+    for values in items_of("clues", clues):
+        try:
+            clue = Clue(*map(operator.index, values))
+        except TypeError:
+            raise Eternity2Error("model.clue_shape", found=repr(values)[:60]) from None
         if not (0 <= clue.cell < grid.size and 0 <= clue.piece < grid.size and 0 <= clue.rotation < 4):
             raise Eternity2Error("model.clue_range", last=grid.size - 1, **clue._asdict())
         if clue.cell in by_cell:

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Iterable
 from typing import TypeVar
 
+from .checks import whole_number
+
 T = TypeVar("T")
 _MASK = 2**64 - 1
 
@@ -12,7 +14,7 @@ class Random:
     """SplitMix64 (Steele, Lea and Flood, 2014). Links and printed sheets depend on its every output."""
 
     def __init__(self, seed: int) -> None:
-        self._state = seed & _MASK
+        self._state = whole_number("seed", seed) & _MASK
 
     def next(self) -> int:
         self._state = z = (self._state + 0x9E3779B97F4A7C15) & _MASK

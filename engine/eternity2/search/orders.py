@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
+from ..model.checks import items_of
 from ..model.grid import Grid
 from ..model.rng import Random
 from ..model.text import Eternity2Error
@@ -63,7 +64,7 @@ def fill_order(width: int, height: int, path: Path = "row-major", seed: int = 0)
             raise Eternity2Error("search.order", found=path[:40], choices=", ".join(FILL_ORDERS))
         words = re.findall(r"[^\s,;\[\]]+", path)
     else:
-        words = [str(cell) for cell in path]
+        words = [str(cell) for cell in items_of("path", path)]
     cells: dict[int, None] = {}
     for cell in map(grid.cell, words):
         if cell in cells:

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from ..model.board import Board
-from ..model.puzzle import Puzzle
-from ..model.text import Eternity2Error, Message
+from ..model.checks import check_choice, check_limit
+from ..model.puzzle import Puzzle, check_puzzle
+from ..model.text import Message
 from .orders import Path, fill_order
 from .plan import Plan
 from .python_backend import PythonBackend, Step
@@ -30,8 +31,8 @@ class Search:
     """
 
     def __init__(self, puzzle: Puzzle, path: Path = "row-major", *, seed: int = 0, backend: str = "compiled") -> None:
-        if backend not in BACKENDS:
-            raise Eternity2Error("model.choice", name="backend", found=backend[:40], choices=", ".join(BACKENDS))
+        check_puzzle(puzzle)
+        check_choice("backend", backend, BACKENDS)
         self._set_up(Plan.whole(puzzle, fill_order(puzzle.width, puzzle.height, path, seed)), backend)
 
     @classmethod
@@ -64,9 +65,8 @@ class Search:
         Returns `solved` at the next solution, `exhausted` at the end of the tree, and `stopped` when a limit is
         reached. With `count`, solutions are counted and passed by.
         """
-        for name, limit in (("max_nodes", max_nodes), ("seconds", seconds)):
-            if limit is not None and not limit >= 0:
-                raise Eternity2Error("model.negative", name=name, found=limit)
+        check_limit("max_nodes", max_nodes)
+        check_limit("seconds", seconds)
         if not self._plan.levels and not self._pinned_solutions:
             self._pinned_solutions = 1
             if not count:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from ...model.checks import check_choice
 from ...model.text import Eternity2Error, Message
 from ..document import Assumption, Problem
 
@@ -20,8 +21,7 @@ class Choices:
     def one_of(self, option: str, values: Sequence[str]) -> str | None:
         if (value := self.overrides.get(option)) is None:
             return None
-        if value.lower() not in values:
-            raise Eternity2Error("model.choice", name=option, found=value[:40], choices=", ".join(values))
+        check_choice(option, value.lower(), values)
         return value.lower()
 
     def number(self, option: str, least: int, most: int) -> int | None:
