@@ -17,7 +17,7 @@ import httpx
 from distributed import LocalCluster
 
 COMMAND = sys.executable, "-m", "eternity2"
-PUZZLE = "--size", "7x6", "--colors", "5", "--seed", "2"  # estimated at 3e9 nodes
+PUZZLE = "--size", "6x9", "--colors", "6", "--seed", "9"  # estimated at 8e9 nodes
 
 
 class Timing(NamedTuple):

@@ -1,6 +1,7 @@
 """Generated puzzles: solvable, balanced, distinct, unique on request, and the same for ever."""
 
 import hashlib
+import math
 from collections import Counter
 from typing import Any
 
@@ -13,7 +14,6 @@ from eternity2.model.grid import Grid
 from eternity2.model.pieces import Edges, canonical, rotated
 from eternity2.model.text import LANGUAGES, load_catalogue
 from eternity2.play import generator
-from eternity2.play.generator import default_colors
 
 # Links and printed sheets depend on these. Never update them: add a version to the generator instead.
 GOLDEN: list[tuple[tuple[int, ...], dict[str, Any], str]] = [
@@ -98,8 +98,8 @@ def test_every_solution_of_a_unique_puzzle_is_the_planted_one(width: int, height
 
 
 @pytest.mark.parametrize("size", [(2, 2), (2, 3), (4, 2), (2, 5), (3, 3), (4, 4), (6, 6), (32, 2), (16, 16)])
-def test_default_colors_give_unique_puzzles(size: tuple[int, int]) -> None:
-    assert generate(*size, default_colors(*size), unique=True).notes == ()
+def test_enough_colours_give_unique_puzzles(size: tuple[int, int]) -> None:
+    assert generate(*size, max(3, math.isqrt(4 * size[0] * size[1]) - 2), unique=True).notes == ()
 
 
 @pytest.mark.parametrize(

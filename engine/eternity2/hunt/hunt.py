@@ -6,7 +6,8 @@ import time
 from collections.abc import Sequence
 
 from ..model.board import Board
-from ..model.puzzle import Puzzle
+from ..model.checks import check_limit, whole_number
+from ..model.puzzle import Puzzle, check_puzzle
 from ..model.rng import Random
 from ..model.text import Eternity2Error
 from ..play.refill import fill_greedily
@@ -36,9 +37,10 @@ class Hunt:
     def __init__(
         self, puzzle: Puzzle, seed: int = 0, *, preset: str | Strategy = "auto", backend: str = "compiled"
     ) -> None:
+        check_puzzle(puzzle)
         self.puzzle = puzzle
         self._strategy = strategy = choose_strategy(puzzle, preset) if isinstance(preset, str) else preset
-        self._backend, self._random = backend, Random(seed)
+        self._backend, self._random = backend, Random(whole_number("seed", seed))
         free = strategy.free(puzzle)
         self._indexes, self._cells = [index for index, _ in free], [cell for _, cell in free]
         self._strictness = strategy.strictness
@@ -62,9 +64,8 @@ class Hunt:
 
     def run(self, seconds: float | None = None, max_nodes: int | None = None) -> Board | None:
         """Hunt on until there is a new best board, and return it; or return None at a limit, or when finished."""
-        for name, limit in (("max_nodes", max_nodes), ("seconds", seconds)):
-            if limit is not None and not limit >= 0:
-                raise Eternity2Error("model.negative", name=name, found=limit)
+        check_limit("max_nodes", max_nodes)
+        check_limit("seconds", seconds)
         last_node = math.inf if max_nodes is None else self.nodes + max_nodes
         deadline = math.inf if seconds is None else self.seconds + seconds
         best = self.best

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ..model.checks import check_choice
 from ..model.grid import Grid
 from ..model.named import named_puzzle
 from ..model.puzzle import Puzzle
@@ -111,8 +112,7 @@ def favoured_colors(puzzle: Puzzle) -> tuple[int, ...]:
 
 
 def choose_strategy(puzzle: Puzzle, preset: str = "auto") -> Strategy:
-    if preset not in PRESETS:
-        raise Eternity2Error("model.choice", name="preset", found=preset[:40], choices=", ".join(PRESETS))
+    check_choice("preset", preset, PRESETS)
     grid = puzzle.grid
     if preset == "blackwood-470":
         if puzzle != named_puzzle("official").with_clues("starter"):

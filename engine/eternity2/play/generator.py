@@ -44,11 +44,6 @@ class _Group(NamedTuple):
     colors: range
 
 
-def default_colors(width: int, height: int) -> int:
-    """Few enough colours to leave some false trails, and enough for a unique solution to be quick to find and prove."""
-    return max(3, math.isqrt(4 * Grid(width, height).size) - 2)
-
-
 def generate(
     width: int,
     height: int,
