@@ -13,6 +13,12 @@ _GENERATED = ("width", "height", "colors", "seed")
 CONTROLS = ("puzzle", "clues", *_GENERATED)
 
 
+def check_generator(page: Page) -> None:
+    """Warn if the link was made by another generator, whose seeds give other puzzles."""
+    if (found := page.link.get("gen", str(GENERATOR_VERSION))) != str(GENERATOR_VERSION):
+        page.show_error(Eternity2Error("choice.version", found=found[:20]))
+
+
 class PuzzleChoice:
     def __init__(self, page: Page) -> None:
         self.page = page
@@ -24,8 +30,7 @@ class PuzzleChoice:
             width, _, height = link["size"].partition("x")
             page.scope.call(page.set_value, "width", width)
             page.scope.call(page.set_value, "height", height or width)
-        if link.get("gen", str(GENERATOR_VERSION)) != str(GENERATOR_VERSION):
-            page.show_error(Eternity2Error("choice.version", found=link["gen"][:20]))
+        check_generator(page)
 
     @property
     def seed(self) -> int:

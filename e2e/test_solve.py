@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from e2e.harness import cell_point
+from e2e.harness import Visitor, cell_point
 from eternity2 import generate
 
 SOLUTION = generate(3, 3, 4, 7).solution
@@ -102,3 +102,30 @@ def test_help_and_blocked_storage(visitor):
     page.click("[data-table=undo]")
     visitor.press("hint")
     expect(page.locator("#advice")).to_contain_text("has been placed")
+
+
+def test_a_game_outlives_a_friends_link_a_second_tab_and_full_storage(visitor):
+    page = visitor.open(GAME)
+    page.mouse.click(*tray_point(page, 0))
+    page.mouse.click(*cell_point(page, 3, 3, 0))
+    unturned = page.get_attribute("#to-viewer", "href")
+    page.mouse.click(*cell_point(page, 3, 3, 0))
+    turned = page.get_attribute("#to-viewer", "href")
+    assert turned != unturned
+
+    visitor.go("/playground/solve/?level=3x3&seed=8").select_option("[name=resume]", "7")
+    expect(page.locator("#to-viewer")).to_have_attribute("href", turned)
+
+    other = Visitor(visitor.context, visitor.url).open(GAME)
+    other.click("[data-table=undo]")
+    expect(page.locator("#to-viewer")).to_have_attribute("href", unturned)
+    other.close()
+
+    page.evaluate(
+        "() => { window.setItem = Storage.prototype.setItem; "
+        "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') } }"
+    )
+    page.click("[data-table=redo]")
+    expect(page.locator("#unsaved")).to_contain_text("full")
+    page.evaluate("() => { Storage.prototype.setItem = window.setItem }")
+    expect(page.locator("#unsaved")).to_be_hidden()

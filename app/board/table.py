@@ -72,6 +72,7 @@ class Table:
         self.cursor: int | None = None
         self.region: list[int] = []
         self._corner: int | None = None
+        self._just_placed: int | None = None  # a tap there turns the piece at once
         self._tray_cursor = 0
         grid = editor.board.puzzle.grid
         self.page.find(".ruler.columns > div").replaceChildren(
@@ -152,6 +153,7 @@ class Table:
         self.page.find("#announcer").textContent = text
 
     def _pointed(self, text: str) -> None:
+        self._just_placed = None
         self.page.show_error(None)
         self._say(text)
         self.on_point()
@@ -159,7 +161,7 @@ class Table:
 
     def _changed(self, cell: int | None, keep: bool = False) -> None:
         self.held = Held(self.editor.board.cells[cell], cell) if keep and cell is not None else None
-        self.cursor = self.cursor if cell is None else cell
+        self.cursor, self._just_placed = self.cursor if cell is None else cell, None
         self.page.show_error(None)
         self._say("" if self.cursor is None else self.describe(self.cursor))
         self.on_change()
@@ -167,6 +169,7 @@ class Table:
     def _put_down(self, held: Held, cell: int) -> None:
         self.editor.place(held.code, cell) if held.cell is None else self.editor.move(held.cell, cell)
         self._changed(cell)
+        self._just_placed = None if self.editor.board.solved else cell
 
     def _movable(self, cell: int) -> Held | None:
         code = self.editor.board.cells[cell]
@@ -202,6 +205,8 @@ class Table:
 
     def _tap_board(self, point: Point) -> None:
         if (cell := self.canvas.cell_at(*point)) is not None:
+            if cell == self._just_placed:
+                self.held = self._movable(cell)
             self._choose_cell(cell)
 
     def _tap_tray(self, point: Point) -> None:

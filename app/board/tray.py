@@ -1,5 +1,6 @@
 """The loose pieces, on a canvas that wraps to the width it is given."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,8 @@ from ..scope import Scope
 from .canvas import BoardCanvas, Shape
 from .tiles import Tile
 
-_PITCH = 62  # CSS pixels from one piece to the next, at least
+_PITCH = 62  # CSS pixels from one piece to the next, at least, in a tray that may scroll
+_ASPECT = 7 / 4  # a small puzzle gets enough columns to show whole: a tray that scrolls takes upward drags for itself
 
 
 class Tray:
@@ -39,7 +41,7 @@ class Tray:
         self.host.scrollTop = min(max(self.host.scrollTop, top + 1.3 * pitch - self.host.clientHeight), top)
 
     def _lay_out(self) -> None:
-        self.columns = max(1, self.host.clientWidth // _PITCH)
+        self.columns = max(1, self.host.clientWidth // _PITCH, math.ceil(math.sqrt(self._room * _ASPECT)))
         shape = Shape(self.columns, max(1, -(-max(self._room, len(self._tiles)) // self.columns)))
         self.canvas.show(shape, [*self._tiles, *[Tile()] * (shape.size - len(self._tiles))])
         self.host.classList.toggle("scrolls", self.host.scrollHeight > self.host.clientHeight + 2)

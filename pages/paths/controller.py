@@ -37,15 +37,18 @@ class Controller(Page):
             self.set_value(f"rival-{name}", name in link["rivals"].split(","))
         try:
             self.use(self.choice.puzzle())
+            if "pins" in link:
+                self.scope.call(self.read_pins, link["pins"])
             grid = self.drawing.grid
-            pins = (
-                [grid.cell(name) for name in link["pins"].split(",") if name] if "pins" in link else self.drawing.pins
-            )
-            self.check_pins(pins)
             path = fill_order(grid.width, grid.height, link["path"], self.choice.seed) if link.get("path") else []
-            self.drawing = Drawing(grid, path, pins)
+            self.drawing = Drawing(grid, path, self.drawing.pins)
         finally:
             self.draw()
+
+    def read_pins(self, names: str) -> None:
+        pins = [self.drawing.grid.cell(name) for name in names.split(",") if name]
+        self.check_pins(pins)
+        self.drawing = Drawing(self.drawing.grid, pins=pins)
 
     def use(self, puzzle: Puzzle) -> None:
         """Pins come from the solution of a generated puzzle, and from the clues of any other."""

@@ -6,8 +6,9 @@ from typing import Any
 import js
 
 from app.page import Page
+from app.puzzle_choice import check_generator
 from app.workers import Job
-from eternity2 import Board, Puzzle, render_svg
+from eternity2 import Board, Eternity2Error, Puzzle, render_svg
 from eternity2.art.sheets import blank_board, pieces_sheet
 from eternity2.model.rng import seed_from_text
 
@@ -21,6 +22,12 @@ class Controller(Page):
         self.job: Job | None = None
         self.solutions: list[Board] = []
         self.read_link(_SETTINGS)
+        check_generator(self)
+        try:
+            self.number("count")
+        except Eternity2Error as error:
+            self.show_error(error)
+            self.set_value("count", self.control("count").defaultValue)
         self.changed("size")
 
     def changed(self, name: str) -> None:

@@ -1,9 +1,7 @@
 """Solve: the game, its clock, its saves and its help."""
 
-import contextlib
 import re
 import time
-from collections.abc import Iterator
 from typing import Any
 
 import js
@@ -20,10 +18,10 @@ from eternity2.model.pieces import EMPTY, from_letters, kind
 from eternity2.play import advice
 from eternity2.play.game import GENERATED_LEVELS, LEVELS, Game
 
-from .saves import SHELF, Shelf, stored_game
+from .saves import Saves, unfinished
 
 _MARK = "#5ad7e0"
-_SMALL = 25  # cells; such a board needs no zoom and no filters
+_SMALL = 25  # cells; such a board needs no filters
 _SAVE_SECONDS = 5
 
 
@@ -43,17 +41,14 @@ def _fresh_seed() -> str:
 
 class Controller(Page):
     async def mount(self) -> None:
-        self.shelf = Shelf("3x3", {}, {})
-        self.games: dict[tuple[str, str], Game] = {}  # so that changing level loses nothing even without storage
+        self.saves = Saves(self.show_unsaved)
         self.marked: set[int] = set()  # cells that help points at
         self.fitting: set[int] | None = None  # the pieces that help has narrowed the tray to
         self.job: Job | None = None
         self.ticked = self.saved = time.monotonic()
-        with self.storage():
-            self.shelf = SHELF.load() or self.shelf
-        link = self.link
+        link, last = self.link, self.saves.shelf.level
         if not self.touched("level"):
-            self.set_value("level", self.shelf.level if self.shelf.level in LEVELS else "3x3")
+            self.set_value("level", last if last in LEVELS else "3x3")
         self.read_link(["level"])
         level = self.value("level")
         self.game = self.find_game(level, link.get("seed", "")[:60] if link.get("level") == level else "")
@@ -62,6 +57,7 @@ class Controller(Page):
         self.open(self.game)
         self.scope.every(0.5, self.tick)
         self.scope.on(js.window, "pagehide", lambda _: self.save())
+        self.scope.on(js.window, "storage", self.follow_other_tab)
         self.scope.defer(self.save)
         if link.get("gen", "1") != "1":
             raise Eternity2Error("choice.version", found=link["gen"][:20])
@@ -71,76 +67,74 @@ class Controller(Page):
             self.game.take_position([from_letters(word) for word in re.findall("....", position)])
             self.moved()
 
-    @contextlib.contextmanager
-    def storage(self) -> Iterator[None]:
-        """The game goes on when storage fails, under a notice that stays."""
-        try:
-            yield
-        except Eternity2Error as error:
-            self.find("#unsaved").textContent, self.find("#unsaved").hidden = self.t.say(error.message), False
+    def show_unsaved(self, error: Eternity2Error | None) -> None:
+        notice, text = self.find("#unsaved"), self.t.say(error.message) if error else ""
+        if text != notice.textContent:
+            notice.textContent, notice.hidden = text, not text
+
+    def follow_other_tab(self, event: Any) -> None:
+        self.saves.follow(event.key or "")
+        if (game := self.saves.game(self.game.level, self.game.seed)) is not self.game:
+            self.open(game)
 
     def find_game(self, level: str, seed: str = "") -> Game:
         if level not in GENERATED_LEVELS:
             seed = ""
         elif not seed:
-            seed = _today() if level == "daily" else self.shelf.seeds.get(level) or _fresh_seed()
-        if (level, seed) not in self.games:
-            saved = None
-            with self.storage():
-                saved = stored_game(level, seed).load()
-            self.games[level, seed] = saved or Game(level, seed)
-        return self.games[level, seed]
+            seed = _today() if level == "daily" else self.saves.shelf.seeds.get(level) or _fresh_seed()
+        return self.saves.game(level, seed)
 
     def open(self, game: Game) -> None:
-        self.game, self.written = game, game.to_json()
-        self.shelf = self.shelf._replace(level=game.level, seeds=self.shelf.seeds | {game.level: game.seed})
-        self.save_shelf()
+        self.game = game
+        self.saves.shelve(game)
         self.write_link({"level": game.level} | ({"seed": game.seed, "gen": 1} if game.seed else {}))
-        small = game.puzzle.grid.size <= _SMALL
-        self.find("#filters").hidden = self.find("[data-zooming]").hidden = small
-        self.find("#board").classList.toggle("with-coordinates", not small)
+        self.find("#filters").hidden = game.puzzle.grid.size <= _SMALL
         self.button("new").hidden = game.level not in GENERATED_LEVELS or game.level == "daily"
         colors = sorted({color for piece in game.puzzle.pieces for color in piece} - {0})
         motifs = [element("option", self.t.say(motif_name(color)), value=color) for color in colors]
         self.control("motif").replaceChildren(self.control("motif").firstElementChild, *motifs)
         self.set_value("kind", "any")
+        self.offer_unfinished()
         self.table.open(game.editor)
         self.find("#engine").textContent = ""
         self.moved()
 
-    def save_shelf(self) -> None:
-        with self.storage():
-            if other_tab := SHELF.load():
-                for level, seconds in other_tab.bests.items():
-                    self.shelf.bests[level] = min(seconds, self.shelf.bests.get(level, seconds))
-            SHELF.save(**self.shelf._asdict())
+    def offer_unfinished(self) -> None:
+        """The way back to a game that a friend's link, a new puzzle or a new day took the place of."""
+        options = [
+            element("option", self.t("solve.unfinished_game", seed=seed, count=placed), value=seed)
+            for seed, placed in unfinished(self.game.level).items()
+            if seed != self.game.seed
+        ]
+        self.control("resume").replaceChildren(self.control("resume").firstElementChild, *options)
+        self.set_value("resume", "")
+        self.find("#unfinished").hidden = not options
 
     def save(self) -> None:
         self.saved = time.monotonic()
-        if (fields := self.game.to_json()) != self.written:
-            with self.storage():
-                stored_game(self.game.level, self.game.seed).save(**fields)
-                self.written = fields
+        self.saves.save(self.game)
 
     def tick(self) -> None:
         now, self.ticked = time.monotonic() - self.ticked, time.monotonic()
         if self.game.ticking and not js.document.hidden:
             self.game.seconds += min(now, 2)
             self.stat("clock", int(self.game.seconds), _clock(self.game.seconds))
-            if self.ticked - self.saved > _SAVE_SECONDS:
-                self.save()
+        if self.ticked - self.saved > _SAVE_SECONDS:
+            self.save()
 
     def moved(self) -> None:
         game, board = self.game, self.game.editor.board
         self.tick()
+        if board.solved:
+            self.table.cursor = self.table.held = None  # no ring on the finished picture
         self.advise(self.t("solve.help_note"), helped=False)
         just_won = game.check_win()
-        record = just_won and not game.helped and game.seconds < self.shelf.bests.get(game.level, float("inf"))
+        record = just_won and not game.helped and game.seconds < self.saves.shelf.bests.get(game.level, float("inf"))
         if record:
-            self.shelf.bests[game.level] = game.seconds
-            self.save_shelf()
+            self.saves.shelf.bests[game.level] = game.seconds
+            self.saves.save_shelf()
         self.save()
-        best = self.shelf.bests.get(game.level)
+        best = self.saves.shelf.bests.get(game.level)
         self.stat("clock", int(game.seconds), _clock(game.seconds))
         self.stat("score", board.score, f"{board.score}/{board.puzzle.max_score}")
         self.stat("best", int(best or 0), "–" if best is None else _clock(best))
@@ -188,15 +182,17 @@ class Controller(Page):
         if name == "level":
             self.save()
             self.open(self.find_game(self.value("level")))
+        elif name == "resume":
+            self.save()
+            self.open(self.find_game(self.game.level, self.value("resume")))
         else:
             self.advise(self.t("solve.help_note"), helped=False)
 
     def do_new(self, _: Any) -> None:
-        """An unfinished game stays in storage, and its link still opens it."""
+        """An unfinished game stays in storage, and is offered again."""
         self.save()
         if self.game.won:
-            with self.storage():
-                stored_game(self.game.level, self.game.seed).remove()
+            self.saves.remove(self.game)
         self.open(self.find_game(self.game.level, _fresh_seed()))
 
     def do_restart(self, _: Any) -> None:

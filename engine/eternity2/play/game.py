@@ -59,7 +59,8 @@ class Game:
     def check_win(self) -> bool:
         """True on the move that first solves the puzzle."""
         first = not self.won and self.editor.board.solved
-        self.won |= first
+        if first:
+            self.won, self.seconds = True, round(self.seconds, 1)  # as saved, so a reload shows the same time
         return first
 
     def restart(self) -> None:
