@@ -58,7 +58,7 @@ class _Scale:
 
 
 def chart(t: Catalogue, series: Sequence[Series], x: Axis, y: Axis, marks: Sequence[tuple[float, str]] = ()) -> str:
-    """`marks` are labelled horizontal lines."""
+    """`marks` are horizontal lines, labelled on the left unless data lies there."""
     points = [p for one in series for p in (*one.points, *one.capped) if math.isfinite(p[1])]
     across = _Scale(t, x, [p[0] for p in points])
     up = _Scale(t, y, [p[1] for p in points] + [value for value, _ in marks])
@@ -67,7 +67,9 @@ def chart(t: Catalogue, series: Sequence[Series], x: Axis, y: Axis, marks: Seque
     labels += [f'<span class="x" style="left:{at}%">{escape(text)}</span>' for at, text in across.ticks]
     for value, text in marks:
         shapes.append(f'<path class="mark" d="M0 {100 - up(value):g}H100"/>')
-        labels.append(f'<span class="mark" style="bottom:{up(value)}%">{escape(text)}</span>')
+        crowded = any(across(a) < 35 and 0 <= up(b) - up(value) < 10 for a, b in points)
+        place = f"bottom:{up(value)}%;{'right' if crowded else 'left'}:0"
+        labels.append(f'<span class="mark" style="{place}">{escape(text)}</span>')
     for number, one in enumerate(series):
         shapes += _shapes(number, one.style, [(across(a), round(100 - up(b), 2)) for a, b in one.points])
         labels += [
