@@ -101,6 +101,7 @@ async def _warm_up() -> None:
             await asyncio.sleep(0.3)
             await js.eternity2.install(package)
             importlib.import_module(f"pages.{page}.controller")
+        importlib.import_module("eternity2.model.records").records()
     except JsException:  # the page that needs it will ask again, and say so if that fails
         return
 

@@ -21,6 +21,9 @@ TOUR = (
     "playground/",
     "playground/watch/",
     "playground/solve/",
+    "playground/paths/",
+    "playground/hunt/",
+    "playground/print/",
     "viewer/",
     "convert/",
     "puzzle/",
@@ -58,6 +61,15 @@ def time_to_live(visitor: Visitor, name: str) -> float:
     return time.perf_counter() - started
 
 
+def tour(visitor: Visitor) -> dict[str, list[float]]:
+    """Milliseconds from a click to a live page, with a moment on each page as a person would take."""
+    times: dict[str, list[float]] = {}
+    for route in TOUR * (1 + ROUNDS):
+        times.setdefault(route, []).append(visitor.page.evaluate(CLICK, visitor.url + route))
+        visitor.page.wait_for_timeout(400)
+    return times
+
+
 def megabytes(files: list[Path]) -> str:
     data = [file.read_bytes() for file in files]
     return f"{sum(map(len, data)) / 1e6:.1f} MB, {sum(len(gzip.compress(d, 6)) for d in data) / 1e6:.1f} gzipped"
@@ -83,11 +95,8 @@ def main() -> None:
         ours.open("/").wait_for_selector("html[data-offline]")
         print(f"ready for offline use after {time.perf_counter() - started:.1f} s")
         ours.page.wait_for_timeout(5000)
-        for label in ("first", "again"):
-            print(
-                f"between pages, {label} (ms):",
-                {route: round(ours.page.evaluate(CLICK, url + route)) for route in TOUR},
-            )
+        for route, (first, *again) in tour(ours).items():
+            print(f"to {route}: {first:.0f} ms the first time, then {statistics.median(again):.0f}")
         for page in [*PAGES] * ROUNDS:
             ours.page.goto("about:blank")
             times.setdefault(("later", page), []).append(time_to_live(bare if page == "bare" else ours, page))
