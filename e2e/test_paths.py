@@ -39,3 +39,5 @@ def test_a_hopeless_lane_is_stopped(visitor):
     page.click("[data-lane=spiral-out] button")
     expect(page.locator("[data-lane=spiral-out] .state")).to_have_text("stopped")
     expect(page.locator("[data-lane=yours] .state")).to_have_text("searching")
+    visitor.go("/playground/paths/?rivals=snake,zigzag")
+    expect(page.locator("#error")).to_contain_text("zigzag")

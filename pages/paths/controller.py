@@ -11,6 +11,7 @@ from app.charts import Axis, Series, chart
 from app.page import Page
 from app.puzzle_choice import CONTROLS, PuzzleChoice
 from eternity2 import FILL_ORDERS, Board, Eternity2Error, Puzzle, estimate, fill_order, named_puzzle
+from eternity2.model.checks import check_choice
 from eternity2.play.drawing import Drawing
 from eternity2.play.race import pinned
 
@@ -33,6 +34,8 @@ class Controller(Page):
         window, link = self.find("#board .window"), self.link
         Gestures(self.scope, window, self.tap, self.drag)
         self.scope.on(window, "keydown", self.key)
+        for name in filter(None, link.get("rivals", "").split(",")):
+            self.scope.call(check_choice, "rivals", name, FILL_ORDERS)
         for name in FILL_ORDERS if "rivals" in link else ():
             self.set_value(f"rival-{name}", name in link["rivals"].split(","))
         try:
