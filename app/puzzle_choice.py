@@ -1,5 +1,8 @@
 """Choosing a puzzle: the controls of the `puzzle_choice` template macro, and their place in the link."""
 
+import js
+
+from eternity2.art.motifs import motif_name
 from eternity2.model.board import Board
 from eternity2.model.named import named_puzzle
 from eternity2.model.puzzle import Puzzle
@@ -7,6 +10,7 @@ from eternity2.model.rng import seed_from_text
 from eternity2.model.text import Eternity2Error, Message
 from eternity2.play.generator import GENERATOR_VERSION, generate
 
+from .dom import element
 from .page import Page
 
 _GENERATED = ("width", "height", "colors", "seed")
@@ -17,6 +21,17 @@ def check_generator(page: Page) -> None:
     """Warn if the link was made by another generator, whose seeds give other puzzles."""
     if (found := page.link.get("gen", str(GENERATOR_VERSION))) != str(GENERATOR_VERSION):
         page.show_error(Eternity2Error("choice.version", found=found[:20]))
+
+
+def fresh_seed() -> str:
+    return str(int(js.Math.random() * 1_000_000))
+
+
+def offer_motifs(page: Page, puzzle: Puzzle) -> None:
+    """List the puzzle's motifs in the control called `motif`, after its first option."""
+    colors, control = sorted({color for piece in puzzle.pieces for color in piece} - {0}), page.control("motif")
+    motifs = [element("option", page.t.say(motif_name(color)), value=color) for color in colors]
+    control.replaceChildren(control.firstElementChild, *motifs)
 
 
 class PuzzleChoice:

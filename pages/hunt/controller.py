@@ -11,7 +11,7 @@ from app.links import viewer_fragment
 from app.page import Page
 from app.puzzle_choice import PuzzleChoice
 from app.scope import Scope
-from app.workers import Worker
+from app.workers import Worker, portable
 from eternity2 import Board, Eternity2Error, Puzzle, named_puzzle
 from eternity2.hunt.hunt import rescored
 from eternity2.model.rng import seed_from_text
@@ -67,7 +67,7 @@ class Controller(Page):
         for worker in workers[1:]:
             hunt.defer(worker.terminate)
         arguments = {
-            "puzzle": [puzzle.width, puzzle.height, puzzle.pieces, puzzle.clues],
+            "puzzle": portable(puzzle),
             "seed": seed_from_text(self.value("hunt_seed")),
             "preset": self.value("preset"),
         }

@@ -6,7 +6,7 @@ from typing import Any
 import js
 
 from app.page import Page
-from app.puzzle_choice import check_generator
+from app.puzzle_choice import check_generator, fresh_seed
 from app.workers import Job
 from eternity2 import Board, Eternity2Error, Puzzle, render_svg
 from eternity2.art.sheets import blank_board, pieces_sheet
@@ -87,7 +87,7 @@ class Controller(Page):
         return f'<div>{header}<div class="answers">{figures}</div></div>'
 
     def do_other(self, _: Any) -> None:
-        self.set_value("seed", int(js.Math.random() * 1_000_000))
+        self.set_value("seed", fresh_seed())
         self.changed("seed")
 
     async def do_print(self, _: Any) -> None:

@@ -11,9 +11,9 @@ from app.board.tiles import Tile, board_tiles
 from app.dom import element
 from app.links import viewer_fragment
 from app.page import Page
+from app.puzzle_choice import fresh_seed, offer_motifs
 from app.workers import Job, portable
 from eternity2 import Eternity2Error
-from eternity2.art.motifs import motif_name
 from eternity2.model.pieces import EMPTY, from_letters, kind
 from eternity2.play import advice
 from eternity2.play.game import GENERATED_LEVELS, LEVELS, Game
@@ -33,10 +33,6 @@ def _clock(seconds: float) -> str:
 def _today() -> str:
     now = js.Date.new()
     return f"{now.getFullYear()}-{now.getMonth() + 1:02}-{now.getDate():02}"
-
-
-def _fresh_seed() -> str:
-    return str(int(js.Math.random() * 1_000_000))
 
 
 class Controller(Page):
@@ -81,7 +77,7 @@ class Controller(Page):
         if level not in GENERATED_LEVELS:
             seed = ""
         elif not seed:
-            seed = _today() if level == "daily" else self.saves.shelf.seeds.get(level) or _fresh_seed()
+            seed = _today() if level == "daily" else self.saves.shelf.seeds.get(level) or fresh_seed()
         return self.saves.game(level, seed)
 
     def open(self, game: Game) -> None:
@@ -90,9 +86,7 @@ class Controller(Page):
         self.write_link({"level": game.level} | ({"seed": game.seed, "gen": 1} if game.seed else {}))
         self.find("#filters").hidden = game.puzzle.grid.size <= _SMALL
         self.button("new").hidden = game.level not in GENERATED_LEVELS or game.level == "daily"
-        colors = sorted({color for piece in game.puzzle.pieces for color in piece} - {0})
-        motifs = [element("option", self.t.say(motif_name(color)), value=color) for color in colors]
-        self.control("motif").replaceChildren(self.control("motif").firstElementChild, *motifs)
+        offer_motifs(self, game.puzzle)
         self.set_value("kind", "any")
         self.offer_unfinished()
         self.table.open(game.editor)
@@ -193,7 +187,7 @@ class Controller(Page):
         self.save()
         if self.game.won:
             self.saves.remove(self.game)
-        self.open(self.find_game(self.game.level, _fresh_seed()))
+        self.open(self.find_game(self.game.level, fresh_seed()))
 
     def do_restart(self, _: Any) -> None:
         self.game.restart()

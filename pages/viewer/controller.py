@@ -13,13 +13,14 @@ from app.board.tiles import Tile, board_tiles
 from app.dom import download, element
 from app.importer import Importer
 from app.page import Page
+from app.puzzle_choice import offer_motifs
 from app.workers import Job, portable
 from eternity2 import Board, Eternity2Error, generate, named_puzzle, render_svg
-from eternity2.art.motifs import motif_name
 from eternity2.formats.document import Document
 from eternity2.formats.reader import read
 from eternity2.formats.writer import link_query, write
 from eternity2.model.audit import audit
+from eternity2.model.checks import check_choice
 from eternity2.model.records import records
 from eternity2.model.rng import seed_from_text
 from eternity2.play.compare import compare
@@ -32,11 +33,8 @@ _ALL_SIDES = 0b1111
 
 
 def known_board(name: str) -> Board:
-    if name == "clues":
-        return Board(named_puzzle("official"))
-    if name not in records():
-        raise Eternity2Error("model.choice", name="record", found=name[:40], choices=", ".join([*records(), "clues"]))
-    return records()[name].board
+    check_choice("record", name, [*records(), "clues"])
+    return Board(named_puzzle("official")) if name == "clues" else records()[name].board
 
 
 class Controller(Page):
@@ -80,9 +78,7 @@ class Controller(Page):
         self.labels = labels or {}
         self.game = None if board.puzzle.grid == named_puzzle("official").grid else Game.of(board)
         self.table.open(Editor(board))
-        colors = sorted({color for piece in board.puzzle.pieces for color in piece} - {0})
-        motifs = [element("option", self.t.say(motif_name(color)), value=color) for color in colors]
-        self.control("motif").replaceChildren(self.control("motif").firstElementChild, *motifs)
+        offer_motifs(self, board.puzzle)
         self.edited()
         self.find("#credit").textContent = credit
         self.set_value("record", known)

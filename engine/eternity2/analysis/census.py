@@ -2,7 +2,7 @@
 
 import re
 
-from ..model.board import Board
+from ..model.board import Board, check_pins
 from ..model.pieces import BLANK
 from ..model.puzzle import Puzzle, check_puzzle
 from ..model.text import Eternity2Error
@@ -62,6 +62,5 @@ def block_search(puzzle: Puzzle, cells: list[int]) -> Search:
     withheld = {clue.piece for clue in puzzle.clues if clue.cell not in cells}
     pieces = [BLANK if number in withheld else piece for number, piece in enumerate(puzzle.pieces)]
     start = Board(Puzzle(puzzle.width, puzzle.height, pieces, inside))
-    for conflict in start.conflicts:
-        raise Eternity2Error(f"search.clue.{conflict.kind}", cell=puzzle.grid.name(conflict.cell), index=conflict.cell)
+    check_pins(start)
     return Search.from_plan(Plan(start, cells))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.board import Board
+from ..model.board import Board, check_pins
 from ..model.puzzle import Puzzle, check_puzzle
 from ..model.text import Eternity2Error
 from ..search.orders import Path, fill_order
@@ -66,8 +66,7 @@ class _Model:
 
     def __init__(self, puzzle: Puzzle) -> None:
         grid, start = puzzle.grid, Board(puzzle)
-        for conflict in start.conflicts:
-            raise Eternity2Error(f"search.clue.{conflict.kind}", cell=grid.name(conflict.cell), index=conflict.cell)
+        check_pins(start)
         self.free = np.array(start.cells) < 0
         self.kinds = np.array([sum(grid.rim(cell)) for cell in range(grid.size)])
         ends = np.array([(cell, other) for cell, _, other in grid.joins])

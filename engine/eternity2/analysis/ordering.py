@@ -7,10 +7,11 @@ Standard library only, to start quickly.
 """
 
 import heapq
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 
-from ..model.board import Board
+from ..model.board import Board, loose_by_rim
 from ..model.pieces import EMPTY, GREY, opposite
 
 _Peeling = tuple[
@@ -22,13 +23,10 @@ _STEPS = 3000  # of the shortest-path search; after that the furthest peeling is
 def cheap_order(board: Board) -> list[int]:
     grid, faces = board.puzzle.grid, board.puzzle.faces
     empty = [cell for cell, code in enumerate(board.cells) if code == EMPTY]
-    placed = {code >> 2 for code in board.cells}
-    loose: dict[tuple[bool, ...], list[tuple[int, ...]]] = {}
+    loose = {rim: [faces[code] for code in codes] for rim, codes in loose_by_rim(board).items()}
     sides = Counter[tuple[bool, int]]()  # by whether the side runs along the frame, and by colour
-    for code, face in enumerate(faces):
-        if code >> 2 not in placed:
-            loose.setdefault(tuple(color == GREY for color in face), []).append(face)
-            sides[GREY in (face[1], face[3]), face[0]] += face[0] != GREY
+    for face in itertools.chain.from_iterable(loose.values()):
+        sides[GREY in (face[1], face[3]), face[0]] += face[0] != GREY
     chance = {}
     for along in (False, True):
         counts = [count for (frame, _), count in sides.items() if frame == along]

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Sequence
 
-from ..model.board import Board
+from ..model.board import Board, check_pins
 from ..model.checks import check_limit, whole_number
 from ..model.puzzle import Puzzle, check_puzzle
 from ..model.rng import Random
@@ -47,7 +47,8 @@ class Hunt:
         self._widened = 0  # how many times the tree has proved too small or too hard
         self._windows = self._changed_at = 0
         self._search: Search | None = None
-        self.best = fill_greedily(Plan.whole(puzzle, self._cells).start, self._cells)
+        check_pins(start := Board(puzzle))
+        self.best = fill_greedily(start, self._cells)
         self._to_beat = self.best.score
         self.nodes = 0
         self.attempts = 0

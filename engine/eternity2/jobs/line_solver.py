@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..analysis.ordering import cheap_order
-from ..model.board import Board
+from ..model.board import Board, check_pins
 from ..model.pieces import EMPTY
 from ..model.puzzle import Puzzle
 from ..model.text import Eternity2Error
@@ -22,8 +22,7 @@ def as_clues(board: Board) -> Puzzle:
     for piece, count in Counter(code >> 2 for code in board.cells if code != EMPTY).items():
         if count > 1:
             raise Eternity2Error("jobs.piece_twice", piece=piece)
-    for cell, _, kind in board.conflicts:
-        raise Eternity2Error(f"search.clue.{kind}", cell=board.puzzle.grid.name(cell), index=cell)
+    check_pins(board)
     return pinned(board, [cell for cell, code in enumerate(board.cells) if code != EMPTY])
 
 

@@ -104,6 +104,22 @@ def _is_code(value: int, last: int) -> bool:
         return False
 
 
+def check_pins(board: Board) -> None:
+    """Raises `Eternity2Error` for the first fault among the pieces that a search is to take as given."""
+    for cell, _, kind in board.conflicts:
+        raise Eternity2Error(f"search.clue.{kind}", cell=board.puzzle.grid.name(cell), index=cell)
+
+
+def loose_by_rim(board: Board) -> dict[tuple[bool, ...], list[int]]:
+    """The codes of the pieces that are not on the board, in rising order, by the `Grid.rim` that they fit."""
+    placed = {code >> 2 for code in board.cells}
+    by_rim: dict[tuple[bool, ...], list[int]] = {}
+    for code, face in enumerate(board.puzzle.faces):
+        if code >> 2 not in placed:
+            by_rim.setdefault(tuple(color == GREY for color in face), []).append(code)
+    return by_rim
+
+
 def score(grid: Grid, edges: Sequence[Edges]) -> int:
     return sum(edges[cell][side] == edges[other][opposite(side)] != GREY for cell, side, other in grid.joins)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..model.board import Board
+from ..model.checks import check_choice
 from ..model.named import named_puzzle
 from ..model.pieces import BLANK, EMPTY, Edges
 from ..model.puzzle import Clue, Puzzle
@@ -24,8 +25,7 @@ class Game:
     """The seed of the daily puzzle is its date. On the official puzzle only the starter is bound to stay."""
 
     def __init__(self, level: str, seed: str = "") -> None:
-        if level not in LEVELS:
-            raise Eternity2Error("model.choice", name="level", found=level[:40], choices=", ".join(LEVELS))
+        check_choice("level", level, LEVELS)
         self.level, self.seed = level, seed if level in GENERATED_LEVELS else ""
         if level in GENERATED_LEVELS:
             side, colors = GENERATED_LEVELS[level]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..model.board import Board
-from ..model.pieces import EMPTY, GREY, opposite
+from ..model.board import Board, loose_by_rim
+from ..model.pieces import EMPTY, opposite
 from ..model.text import Eternity2Error
 from ..search.plan import Plan
 from ..search.rules import Rules
@@ -16,9 +16,7 @@ def fill_greedily(board: Board, cells: Iterable[int]) -> Board:
     """Puts on each empty one of `cells` the free piece that matches most, with grey on the rim and only there."""
     grid, faces, codes = board.puzzle.grid, board.puzzle.faces, list(board.cells)
     used = {code >> 2 for code in codes}
-    by_rim: dict[tuple[bool, ...], list[int]] = {}
-    for code, face in enumerate(faces):
-        by_rim.setdefault(tuple(color == GREY for color in face), []).append(code)
+    by_rim = loose_by_rim(board)
     for cell in cells:
         if codes[cell] != EMPTY:
             continue

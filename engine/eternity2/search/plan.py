@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..model.board import Board
+from ..model.board import Board, check_pins
 from ..model.pieces import EMPTY, GREY, opposite
 from ..model.puzzle import Puzzle
 from ..model.rng import Random
@@ -53,9 +53,7 @@ class Plan:
     def whole(cls, puzzle: Puzzle, order: Sequence[int], rules: Rules = EXACT) -> "Plan":
         """For the whole puzzle. Raises `Eternity2Error` if its clues clash or the order leaves out a free cell."""
         start, listed = Board(puzzle), set(order)
-        for conflict in start.conflicts:
-            name = puzzle.grid.name(conflict.cell)
-            raise Eternity2Error(f"search.clue.{conflict.kind}", cell=name, index=conflict.cell)
+        check_pins(start)
         if missing := [cell for cell, code in enumerate(start.cells) if code == EMPTY and cell not in listed]:
             raise Eternity2Error("search.order_omits", count=len(missing), cell=puzzle.grid.name(missing[0]))
         return cls(start, order, rules)
