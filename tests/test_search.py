@@ -20,7 +20,7 @@ Case = tuple[Puzzle, list[int]]
 Move = tuple[str, int]
 SEEDS = st.integers(0, 2**32)
 MOVES = st.lists(
-    st.tuples(st.sampled_from(["run", "count", "count", "step"]), st.sampled_from([0, 1, 2, 3, 7, 40, 300, 1500])),
+    st.tuples(st.sampled_from(["run", "count", "collect", "step"]), st.sampled_from([0, 1, 2, 3, 7, 40, 300, 1500])),
     min_size=3,
     max_size=10,
 )
@@ -81,6 +81,8 @@ def play(search: Search, move: Move) -> object:
     action, amount = move
     if action == "step":
         return [search.step() for _ in range(amount % 11)]
+    if action == "collect":
+        return search.collect(1 + amount // 4, amount)
     return search.run(amount, count=action == "count")
 
 

@@ -5,9 +5,9 @@ from typing import Any, Literal, TypeVar
 import httpx
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, ValidationError
 
-from ..jobs.work import Trail
 from ..model.puzzle import Puzzle
 from ..model.text import Eternity2Error
+from ..search.state import Trail
 
 _TIMEOUT = httpx.Timeout(20, connect=5)
 _Reply = TypeVar("_Reply", bound=BaseModel)

@@ -4,7 +4,8 @@ import time
 from typing import NamedTuple
 
 from ..jobs.tree import JobTree
-from ..jobs.work import Job, Trail
+from ..jobs.work import Job
+from ..search.state import Trail
 
 _NARROWEST = 0.008  # of the whole width; a narrower branch is not opened
 

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from ..search.state import Trail
 from .schema import jobs, searches, solutions
 from .shape import Shape
-from .work import Job, Trail
+from .work import Job
 
 
 def encode(trail: Trail) -> str:

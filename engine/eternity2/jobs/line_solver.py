@@ -12,6 +12,7 @@ from ..play.advice import what_fits
 from ..play.race import pinned
 from ..search.orders import fill_order
 from ..search.search import Search
+from .work import MAX_LISTED
 
 _FEW_CELLS = 20  # any order is quick, and quicker than loading numpy to choose one
 _CLEAR_GAIN = 0.3  # a power of ten; the estimate is not good enough to tell closer orders apart
@@ -46,7 +47,8 @@ def solutions(board: Board) -> Iterator[Sequence[int]]:
             order = fill_order(puzzle.width, puzzle.height, "rings")
     search, cells = Search(puzzle, order), list(board.cells)
     free = search.order
-    while search.run() == "solved":
-        for cell, code in zip(free, search.trail, strict=True):
-            cells[cell] = code
-        yield cells
+    while not search.exhausted:
+        for trail in search.collect(MAX_LISTED, seconds=0.02):
+            for cell, code in zip(free, trail, strict=True):
+                cells[cell] = code
+            yield cells

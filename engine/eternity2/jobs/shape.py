@@ -8,8 +8,8 @@ from ..model.puzzle import Puzzle
 from ..model.text import Eternity2Error
 from ..search.plan import Plan
 from ..search.python_backend import PythonBackend
-from ..search.state import State
-from .work import Job, Outcome, Trail
+from ..search.state import State, Trail
+from .work import Job, Outcome
 
 
 class Shape:

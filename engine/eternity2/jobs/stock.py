@@ -4,10 +4,10 @@ import sqlalchemy as sa
 
 from ..model.board import Board
 from ..model.text import Eternity2Error
+from ..search.state import Trail
 from .ledger import Ledger, encode
 from .schema import jobs
 from .tree import JobTree
-from .work import Trail
 
 MAX_SPLITS = 2000  # for one listing, which holds the store meanwhile; the next listing carries on from there
 

@@ -1,7 +1,6 @@
 """A job, and running one. Standard library only, so a worker starts quickly.
 
-A *trail* is the code on each of the first free cells of the fill order. The exact search tries codes in rising order,
-so it visits trails in the order that Python compares tuples.
+The exact search tries codes in rising order, so it visits trails in the order that Python compares tuples.
 """
 
 import math
@@ -11,8 +10,8 @@ from typing import NamedTuple
 
 from ..model.puzzle import Puzzle
 from ..search.search import Search
+from ..search.state import Trail
 
-Trail = tuple[int, ...]
 MAX_LISTED = 500  # solutions in one outcome; a job that finds more hands back its rest
 
 
@@ -63,8 +62,7 @@ class Runner:
             left = None if max_nodes is None else first_node + max_nodes - search.nodes
             if left == 0:
                 break
-            if search.run(left, 0.02, count=not listed) == "solved":
-                found.append(tuple(search.trail))
+            found += search.collect(listed - len(found), left, 0.02)
             if time.monotonic() >= deadline:
                 break
         deepest = search.deepest.cells

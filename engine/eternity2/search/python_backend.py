@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ..model.pieces import EMPTY
 from .plan import Plan
-from .state import State
+from .state import State, Trail
 
 
 class Step(NamedTuple):
@@ -21,13 +21,20 @@ class PythonBackend:
         self.plan = plan
         self.state = state
 
-    def advance(self, budget: int, stop_at_solution: bool) -> None:
-        """Search until the `budget`-th placement, a solution if asked, or the end of the tree."""
+    def advance(self, budget: int, wanted: int) -> list[Trail]:
+        """Search until the `budget`-th placement, the `wanted`-th solution or the end of the tree.
+
+        Returns the solutions met. If none is wanted, they are only counted.
+        """
+        found: list[Trail] = []
         for step in self.steps():
             if step.kind == "place":
                 budget -= 1
-                if budget == 0 or (stop_at_solution and len(self.state.trail) == len(self.plan.levels)):
-                    return
+                if wanted and len(self.state.trail) == len(self.plan.levels):
+                    found.append(tuple(self.state.trail))
+                if budget == 0 or 0 < wanted == len(found):
+                    break
+        return found
 
     def steps(self) -> Iterator[Step]:
         """Depth-first search, one move at a time. The state is up to date at each yield."""

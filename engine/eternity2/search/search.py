@@ -13,7 +13,7 @@ from ..model.text import Message
 from .orders import Path, fill_order
 from .plan import Plan
 from .python_backend import PythonBackend, Step
-from .state import State
+from .state import State, Trail
 from .wasm.backend import CompiledBackend
 from .wasm.hosts import HostUnavailableError
 
@@ -67,22 +67,29 @@ class Search:
         """
         check_limit("max_nodes", max_nodes)
         check_limit("seconds", seconds)
+        if self.collect(0 if count else 1, max_nodes, seconds):
+            return "solved"
+        return "exhausted" if self.exhausted else "stopped"
+
+    def collect(self, wanted: int, max_nodes: int | None = None, seconds: float | None = None) -> list[Trail]:
+        """For the engine's own use: `run` until `wanted` more solutions, and list them. 0 only counts."""
+        found: list[Trail] = []
         if not self._plan.levels and not self._pinned_solutions:
             self._pinned_solutions = 1
-            if not count:
-                return "solved"
+            if wanted:
+                return [()]
         last_node = math.inf if max_nodes is None or max_nodes == math.inf else self.nodes + int(max_nodes)
         deadline = math.inf if seconds is None else self.seconds + seconds
         while not self.exhausted and (nodes := self.nodes) < last_node and self.seconds < deadline:
-            solutions, started = self.solution_count, time.perf_counter()
-            self._backend.advance(int(min(self._slice, last_node - nodes)), not count)
+            started = time.perf_counter()
+            found += self._backend.advance(int(min(self._slice, last_node - nodes)), wanted - len(found))
             elapsed = time.perf_counter() - started
             self.seconds += elapsed
             if self.nodes - nodes == self._slice:
                 self._slice = max(100, int(self._slice * min(4, _SLICE_SECONDS / max(elapsed, 1e-6))))
-            if not count and self.solution_count > solutions:
-                return "solved"
-        return "exhausted" if self.exhausted else "stopped"
+            if 0 < wanted == len(found):
+                break
+        return found
 
     def solutions(self) -> Iterator[Board]:
         """Each solution still to come."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+Trail = tuple[int, ...]  # the code on each of the first free cells of the fill order
+
 
 @dataclass
 class State:

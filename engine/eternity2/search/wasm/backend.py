@@ -5,7 +5,7 @@ import struct
 from ...model.pieces import EMPTY
 from ..plan import Plan
 from ..python_backend import PythonBackend
-from ..state import State
+from ..state import State, Trail
 from . import layout as at
 from .emitter import emit
 from .gates import Gates
@@ -31,24 +31,23 @@ class CompiledBackend:
         self._gates = Gates(plan)
         self._loaded: tuple[object, ...] | None = None
 
-    def advance(self, budget: int, stop_at_solution: bool) -> None:
-        """Search until the `budget`-th placement, a solution if asked, or the end of the tree."""
-        state = self.state
-        stop_at = len(self.plan.levels) if stop_at_solution else 0
-        while budget and not state.exhausted:
+    def advance(self, budget: int, wanted: int) -> list[Trail]:
+        """As `PythonBackend.advance`."""
+        state, found = self.state, list[Trail]()
+        last_node = sum(state.nodes_per_depth) + budget
+        while (left := last_node - sum(state.nodes_per_depth)) and not (state.exhausted or 0 < wanted == len(found)):
             if state.taken_back is None:
-                budget -= self._run(min(budget, _MAX_BUDGET), stop_at)
+                found += self._run(min(left, _MAX_BUDGET), min(wanted - len(found), at.MAX_SOLUTIONS))
             else:  # left there by single steps; the program can only start from a placement
-                PythonBackend(self.plan, state).advance(1, stop_at_solution)
-                budget -= 1
-            if stop_at and len(state.trail) == stop_at:
-                return
+                found += PythonBackend(self.plan, state).advance(1, wanted)
+        return found
 
-    def _run(self, budget: int, stop_at: int) -> int:
+    def _run(self, budget: int, wanted: int) -> list[Trail]:
         state, layout = self.state, self._layout
-        if self._loaded != self._signature(stop_at):
-            self._load(stop_at)
-        depth = self._instance.call("run", budget, self._gates.allowance(budget))
+        list_at = len(self.plan.levels) if wanted else 0
+        if self._loaded != self._signature(list_at):
+            self._load(list_at)
+        depth = self._instance.call("run", budget, self._gates.allowance(budget), wanted)
 
         frames = bytearray(self._instance.read(layout.frames, layout.frame(len(self.plan.levels))))
         words = memoryview(frames).cast("I")
@@ -57,22 +56,25 @@ class CompiledBackend:
         self._instance.write(layout.frames, bytes(frames))
         state.nodes_per_depth = [a + b for a, b in zip(state.nodes_per_depth, counts, strict=True)]
         if depth:
-            state.trail = at.codes(words[at.PIECE // 4 :: _WORDS][:depth])
+            state.trail = self._codes(layout.trail, depth)
         else:
             state.trail, state.exhausted = state.trail[: state.floor], True
         (deepest,) = struct.unpack("<I", self._instance.read(at.DEEPEST, at.DEEPEST + 4))
         if deepest > len(state.deepest):
-            saved = self._instance.read(layout.deepest_trail, layout.deepest_trail + 4 * deepest)
-            state.deepest = at.codes(memoryview(saved).cast("I"))
-        self._loaded = self._signature(stop_at)
+            state.deepest = self._codes(layout.deepest_trail, deepest)
+        self._loaded = self._signature(list_at)
         self._gates.observe(counts, budget)
-        return sum(counts)
+        codes = self._codes(layout.solutions, counts[-1] * list_at)
+        return [tuple(codes[start : start + list_at]) for start in range(0, len(codes), len(counts))]
 
-    def _signature(self, stop_at: int) -> tuple[object, ...]:
+    def _codes(self, address: int, count: int) -> list[int]:
+        return list(struct.unpack(f"<{count}H", self._instance.read(address, address + at.CODE * count)))
+
+    def _signature(self, list_at: int) -> tuple[object, ...]:
         state = self.state
-        return tuple(state.trail), state.floor, state.allowance, len(state.deepest), stop_at, self._gates.chosen
+        return tuple(state.trail), state.floor, state.allowance, len(state.deepest), list_at, self._gates.chosen
 
-    def _load(self, stop_at: int) -> None:
+    def _load(self, list_at: int) -> None:
         plan, state, layout, gates = self.plan, self.state, self._layout, self._gates.chosen
         cells = plan.board(state.trail).cells
         totals, rules = plan.totals(state.trail, cells), plan.rules
@@ -86,7 +88,7 @@ class CompiledBackend:
             place = layout.places[level.table]
             table = place.thin if level.table in gates and gates[level.table] <= depth else place.full
             is_gate = depth + 1 in gates.values()
-            alarm = depth >= len(state.deepest) or depth + 1 == stop_at or is_gate
+            alarm = depth >= len(state.deepest) or depth + 1 == list_at or is_gate
             limits = (
                 rules.quota[depth] if depth < len(rules.quota) else 0,
                 state.allowance[depth] if state.allowance else rules.allowed(depth),
@@ -94,7 +96,7 @@ class CompiledBackend:
             frames += entry + at.FRAME_REST.pack(table, 0, -alarm, is_gate, *so_far, *limits)
         self._instance.write(layout.frames, bytes(frames))
         self._instance.write(layout.records, b"".join(layout.record(key, gates.get(key, 0)) for key in layout.places))
-        self._instance.write(at.DEPTH, struct.pack("<3I", len(state.trail), len(state.deepest), stop_at))
+        self._instance.write(at.DEPTH, struct.pack("<3I", len(state.trail), len(state.deepest), list_at))
         for gate in set(gates.values()):
             self._mark_used(state.trail[:gate])
             self._instance.call("thin", gate)

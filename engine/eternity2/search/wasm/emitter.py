@@ -172,14 +172,23 @@ def _thin(layout: Layout) -> Function:
 
 
 def _run(layout: Layout) -> Function:
-    """`run(budget, thinnings)`: runs the nest and answers its alarms, until one of them is for the host.
+    """`run(budget, thinnings, wanted)`: runs the nest and answers its alarms, until one of them is for the host.
 
-    That is the end of the budget or of the tree, reaching the depth STOP_AT, or more thinnings than allowed.
-    Returns the depth, 0 if the tree is exhausted.
+    That is the end of the budget or of the tree, more thinnings than allowed, or `wanted` trails listed at the depth
+    LIST_AT. Returns the depth, 0 if the tree is exhausted.
     """
-    f = Function("run", 2)
-    budget, thinnings = f.parameters
-    depth, frame, index = (f.local() for _ in range(3))
+    f = Function("run", 3)
+    budget, thinnings, wanted = f.parameters
+    depth, frame, index, listed = (f.local() for _ in range(4))
+
+    def save_trail(address: Value) -> None:
+        f.set(index, 0)
+        with f.loop() as copy:
+            piece, tag = (load(layout.frames + field, index * at.FRAME, 2) for field in (at.PIECE, at.TAG))
+            f.store(0, (piece - 1) * 4 + (tag & 3), index * at.CODE + address, at.CODE)
+            f.set(index, index + 1)
+            f.jump(copy, index.lt(depth))
+
     f.set(depth, load(at.DEPTH))
     f.store(at.BUDGET, budget - 1)
     with f.block() as done, f.loop() as again:
@@ -188,17 +197,18 @@ def _run(layout: Layout) -> Function:
         f.set(frame, depth * at.FRAME + layout.frame(-1))
         with f.when(depth.gt(load(at.DEEPEST))):
             f.store(at.DEEPEST, depth)
-            f.set(index, 0)
-            with f.loop() as copy:
-                f.store(layout.deepest_trail, load(layout.frames + at.PIECE, index * at.FRAME), index * 4)
-                f.set(index, index + 1)
-                f.jump(copy, index.lt(depth))
-            f.store(at.ALARM, select(load(at.IS_GATE, frame) | depth.eq(load(at.STOP_AT)), -1, 0), frame)
+            save_trail(layout.deepest_trail)
+            f.store(at.ALARM, select(load(at.IS_GATE, frame) | depth.eq(load(at.LIST_AT)), -1, 0), frame)
         with f.when(load(at.IS_GATE, frame)):
             f.do(call(_THIN, depth))
             f.set(thinnings, thinnings - 1)
-        f.jump(done, depth.eq(load(at.STOP_AT)))
+        with f.when(depth.eq(load(at.LIST_AT))):
+            save_trail(listed * depth * at.CODE + layout.solutions)
+            f.set(listed, listed + 1)
+            f.jump(done, listed.eq(wanted))
         f.jump(again, (load(at.BUDGET) | thinnings).ge(0))
     f.store(at.DEPTH, depth)
+    with f.when(depth):
+        save_trail(layout.trail)
     f.finish(depth)
     return f

@@ -10,20 +10,15 @@ skip most used pieces without looking at them.
 
 import itertools
 import struct
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...model.pieces import EMPTY, opposite
 from ..plan import Known, Plan, TableKey
 
 # An entry: four colours, each times the size of an entry so that it indexes a table as it is; then these.
+# PIECE counts from 1. TAG is 4 times the looked-up mismatches, plus the rotation.
 ENTRY = struct.Struct("<4HHBBI")
-PIECE, TAG, WEIGHT, NEXT = (
-    8,
-    10,
-    11,
-    12,
-)  # PIECE counts from 1. TAG is 4 times the looked-up mismatches, plus the rotation
+PIECE, TAG, WEIGHT, NEXT = 8, 10, 11, 12
 
 # A frame, one for each level and then one for each pinned cell: a copy of the entry placed there, and then these.
 # Keeping them side by side matters: as separate arrays, their addresses alias in the processor and halve the speed.
@@ -36,8 +31,12 @@ RECORD = struct.Struct("<5I")
 GATE, HEADS, TAILS, SOURCES, SOURCES_END = range(0, 20, 4)
 
 # The header, which the host and the program share.
-DEPTH, DEEPEST, STOP_AT, BUDGET, ZERO = range(0, 20, 4)
+DEPTH, DEEPEST, LIST_AT, BUDGET, ZERO = range(0, 20, 4)
 USED = 64
+
+# The program reports trails as cell codes: the current one, the deepest, and the solutions of one call.
+CODE = 2  # bytes
+MAX_SOLUTIONS = 256
 
 _ADDRESS = struct.Struct("<I").pack
 
@@ -66,8 +65,9 @@ class Layout:
             cell for cell, code in enumerate(plan.start.cells) if code != EMPTY
         ]
         self.frame_of = {cell: self.frame(index) for index, cell in enumerate(cells)}
-        self.deepest_trail = self.frame(len(cells))
-        self.records = _aligned(self.deepest_trail + 4 * len(cells))
+        self.trail = self.frame(len(cells))
+        self.deepest_trail = self.trail + CODE * len(cells)
+        self.records = _aligned(self.deepest_trail + CODE * len(cells))
         self.size = _aligned(self.records + RECORD.size * len(plan.tables))
         self.places: dict[TableKey, Place] = {}
         for key, table in plan.tables.items():
@@ -75,6 +75,8 @@ class Layout:
             entries = ENTRY.size * sum(map(len, table.values()))
             *starts, self.size = itertools.accumulate((heads, entries, entries, heads, entries), initial=self.size)
             self.places[key] = Place(*starts)
+        self.solutions = self.size
+        self.size += CODE * len(plan.levels) * MAX_SOLUTIONS
 
     def frame(self, depth: int) -> int:
         return self.frames + FRAME * depth
@@ -112,11 +114,6 @@ class Layout:
     def record(self, key: TableKey, gate: int) -> bytes:
         place = self.places[key]
         return RECORD.pack(gate, place.thin, place.thin_tails, place.sources, place.thin)
-
-
-def codes(words: Iterable[int]) -> list[int]:
-    """The cell codes in 32-bit words read at PIECE."""
-    return [((word & 0xFFFF) - 1) * 4 + (word >> 16 & 3) for word in words]
 
 
 def _aligned(address: int) -> int:
