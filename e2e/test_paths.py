@@ -7,6 +7,7 @@ from eternity2.play.race import pinned
 
 def test_a_drawn_path_races_with_the_native_node_counts(visitor):
     page = visitor.open("/playground/paths/?puzzle=generated&width=5&height=5&colors=6&seed=3&rivals=snake,spiral-in")
+    expect(page.locator("#predicted")).to_contain_text("nodes")
     before = page.inner_text("#predicted")
     page.mouse.move(*cell_point(page, 5, 5, 0))
     page.mouse.down()
@@ -30,6 +31,15 @@ def test_a_drawn_path_races_with_the_native_node_counts(visitor):
     visitor.press("series")
     expect(page.locator("#commentary")).to_contain_text("20 of 20")
     expect(page.locator("#standings tbody tr")).to_have_count(3)
+
+
+def test_a_path_comes_back_with_its_size(visitor):
+    page = visitor.open("/playground/paths/?puzzle=generated&width=5&height=5&path=4,3,2")
+    for width, path in (("6", "path=&"), ("5", "path=4,3,2&")):
+        page.fill("[name=width]", width)
+        page.press("[name=width]", "Enter")
+        page.wait_for_url(f"**/*width={width}*{path}*")
+    assert page.input_value("[name=width]") == "5"
 
 
 def test_a_hopeless_lane_is_stopped(visitor):

@@ -7,14 +7,15 @@ from app.board.canvas import BoardCanvas
 from app.board.gestures import Drag, Gestures, Point
 from app.board.table import ARROWS, CURSOR
 from app.board.tiles import Tile, board_tiles
-from app.charts import Axis, Series, chart
 from app.page import Page
 from app.puzzle_choice import CONTROLS, PuzzleChoice
-from eternity2 import FILL_ORDERS, Board, Eternity2Error, Puzzle, estimate, fill_order, named_puzzle
+from eternity2 import FILL_ORDERS, Board, Eternity2Error, Puzzle, fill_order, named_puzzle
 from eternity2.model.checks import check_choice
+from eternity2.model.grid import Grid
 from eternity2.play.drawing import Drawing
 from eternity2.play.race import pinned
 
+from .forecast import Forecast
 from .track import Track
 
 _LINK_SECONDS = 0.2  # browsers limit how often a page may rewrite its address
@@ -25,7 +26,8 @@ class Controller(Page):
 
     async def mount(self) -> None:
         self.canvas = BoardCanvas(self.scope, self.find("#board"))
-        self.choice, self.track = PuzzleChoice(self), Track(self)
+        self.choice, self.track, self.forecast = PuzzleChoice(self), Track(self), Forecast(self)
+        self.kept: dict[Grid, Drawing] = {}  # the last drawing of each size, for a visitor who comes back to it
         self.pinning = False
         self.cursor: int | None = None
         self.linking: asyncio.Task[None] | None = None
@@ -90,26 +92,14 @@ class Controller(Page):
         self.write_link(self.choice.parameters() | {"seed": self.value("seed")} | link)
 
     def draw(self) -> None:
-        drawing, puzzle, t = self.drawing, self.puzzle, self.t
+        drawing, puzzle = self.drawing, self.puzzle
         tiles = board_tiles(Board(puzzle))
         for index, cell in enumerate(drawing.cells):
             tiles[cell] = Tile(label=str(index + 1), fill=f"hsl({45 - 215 * index // puzzle.grid.size} 72% 52%)")
         if self.cursor is not None:
             tiles[self.cursor] = tiles[self.cursor]._replace(ring=CURSOR)
         self.canvas.show(puzzle.grid, tiles)
-
-        yours, rows = estimate(puzzle, drawing.finished()), estimate(puzzle)
-        curves = (
-            (t("paths.yours"), yours.log10_nodes_per_depth[: len(drawing.cells)]),
-            (t("choice.orders.row-major"), rows.log10_nodes_per_depth),
-        )
-        series = [Series(label, list(enumerate(curve, 1))) for label, curve in curves]
-        axes = Axis(t("watch.plot_x"), 0, len(rows.log10_nodes_per_depth)), Axis(t("paths.plot_y"), 0, log=True)
-        self.find("#plot").innerHTML = chart(t, series, *axes)
-        totals = {"yours": t.scientific(yours.log10_nodes), "rows": t.scientific(rows.log10_nodes)}
-        self.find("#predicted").textContent = t(
-            "paths.predicted_so_far" if drawing.missing else "paths.predicted", **totals
-        )
+        self.forecast.ask(puzzle, drawing)
 
     def announce(self, cell: int) -> None:
         drawing, name = self.drawing, self.drawing.grid.name(cell)
@@ -174,9 +164,10 @@ class Controller(Page):
             old.replace(fill_order(old.grid.width, old.grid.height, self.value(name), self.choice.seed))
             self.set_value(name, "")
         elif name in CONTROLS:
+            self.kept[old.grid] = old
             self.use(self.choice.puzzle())
-            if self.drawing.grid == old.grid:  # the path still fits, and so do pins taken from a solution
-                self.drawing = Drawing(old.grid, old.cells, old.pins if self.choice.solution else self.drawing.pins)
+            if kept := self.kept.get(self.drawing.grid):  # its path fits, and so do pins taken from a solution
+                self.drawing = Drawing(kept.grid, kept.cells, kept.pins if self.choice.solution else self.drawing.pins)
         self.edited()
 
     def do_mode(self, button: Any) -> None:

@@ -1,4 +1,4 @@
-"""In the worker: a race, or a series of them."""
+"""In the worker: the forecast for a path, a race, or a series of races."""
 
 import time
 from typing import Any
@@ -9,6 +9,20 @@ from eternity2.play.race import Race, Series, pinned, reshuffled
 
 SEEDS, CAP = 20, 20_000_000
 _FRAME_SECONDS = 0.05
+
+
+async def forecast(channel: Channel) -> None:
+    """Answers the latest question, and drops those that a quick finger has already outdated."""
+    from eternity2 import estimate  # races need no numpy
+
+    while True:
+        *_, asked = await channel.commands(None)
+        puzzle = Puzzle(*asked["puzzle"])
+        yours, rows = estimate(puzzle, asked["path"]), estimate(puzzle)
+        channel.update(
+            curves={"yours": yours.log10_nodes_per_depth[: asked["drawn"]], "rows": rows.log10_nodes_per_depth},
+            totals={"yours": yours.log10_nodes, "rows": rows.log10_nodes},
+        )
 
 
 async def race(channel: Channel, puzzle: list[Any], paths: dict[str, Any], seed: int) -> None:
