@@ -3,11 +3,12 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from eternity2 import Search, generate
+from eternity2 import Search, generate, records, write
 
 COMMAND = [sys.executable, "-m", "eternity2"]
 
@@ -38,6 +39,15 @@ def test_count_and_limits(cli):
         ("convert official --to pdf", "puzzle-json"),
         ("check official --assume size", "OPTION=VALUE"),
         ("check official --assume colour=red", "colour"),
+        ("check official --as board --assume as=puzzle", "given twice"),
+        ("check official --as=", "board, puzzle"),
+        ("check official --puzzle=", "no file"),
+        ("check - --puzzle -", "both"),
+        ("check blackwood-470 --puzzle sample", "its puzzle is 5×5"),
+        ("check mypiecesfromlastweek", "no file"),
+        ("check {name}.txt", "no file"),
+        ("check tests", "directory"),
+        ("render sample /no/such/folder/out.png", "ends in .svg"),
         ("solve sample --path zigzag", "zigzag"),
         ("solve sample --path A1,A2", "leaves out 23 cells"),
         ("solve sample --clues some", "some"),
@@ -112,3 +122,63 @@ def test_serve_ends_quietly_and_leaves_nothing(tmp_path, number):
         assert server.communicate() == ("", "")
     assert "Serving on" in started and folders
     assert (server.returncode, list(tmp_path.iterdir())) == (0, [])
+
+
+def test_convert_keeps_display_switches_in_links_and_names_their_loss_elsewhere(cli):
+    link = write(generate(3, 3, 4).solution, "url").text + "&show_conflicts=0&show_piecenumber=1"
+    done = cli("convert", link, "--to", "url")
+    assert (done.stdout.strip(), done.stderr) == (link, "")
+    assert "show_conflicts, show_piecenumber" in cli("convert", link, "--to", "json").stderr
+    assert "show_conflicts" in cli("convert", link, "--as", "puzzle", "--to", "puzzle-json").stderr
+
+
+def test_an_assumption_about_a_puzzle_comes_with_advice_that_works(cli):
+    board = write(records()["blackwood-470"].board.with_cells(dict.fromkeys(range(16, 256), -1)), "grid").text
+    assert "--assume OPTION=VALUE --to json" in cli("estimate", "-", stdin=board).stderr
+    converted = cli("convert", "-", "--assume", "rotation_offset=2", "--to", "json", stdin=board).stdout
+    assert cli.json("solve", "-", "--max-nodes", 0, stdin=converted)["placed"] == 16
+    assert "--to puzzle-json" in cli("solve", "-", stdin="0 0 300 300\n" * 4, code=2).stderr
+
+
+def test_a_puzzle_that_is_not_used_is_noted(cli):
+    assert "not compared" in cli("check", "sample", "--puzzle", "official").stderr
+
+
+def test_render_spares_its_input_and_can_print(cli, tmp_path):
+    file = tmp_path / "pieces.txt"
+    file.write_text(text := write(generate(3, 3, 4).puzzle, "e2pieces").text)
+    assert "is the input" in cli("render", file, file, code=2).stderr
+    assert file.read_text() == text
+    assert ElementTree.fromstring(cli("render", file, "-").stdout).tag.endswith("svg")
+
+
+def test_a_file_cannot_steer_the_terminal(cli):
+    assert "\\x1b[2J" in cli("check", "-", stdin="\x1b[2J", code=2).stderr
+    assert "\x1b" not in cli("check", "-", stdin="\x1b[2J\n" + "0 0 1 1\n" * 4).stdout
+
+
+def buffered(arguments, **options):
+    environment = os.environ | {"PYTHONUNBUFFERED": "", "PYTHONIOENCODING": "ascii"}
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    return subprocess.run([*COMMAND, *arguments.split()], env=environment, text=True, timeout=300, **options)
+
+
+def test_a_closed_pipe_ends_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = buffered("check sample", stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_named():
+    with Path("/dev/full").open("w") as full:
+        done = buffered("check sample", stdout=full)
+    assert (done.returncode, done.stderr) == (2, "error: No space left on device\n")
+
+
+def test_closed_streams_and_narrow_encodings():
+    assert "empty" in buffered("check -", preexec_fn=lambda: os.close(0)).stderr
+    assert buffered("convert sample --to edges", preexec_fn=lambda: os.close(2)).stdout.strip().isalpha()
+    assert buffered("check -", input="0 0 1 1\n" * 4).returncode == 0

@@ -1,8 +1,10 @@
 """The `eternity2` command. Each command imports its own machinery when it runs, to keep start-up short."""
 
+import io
 import os
 import sys
 import warnings
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -10,6 +12,7 @@ import typer
 from .. import __version__
 from ..model.text import Eternity2Error
 from . import analysis, bench, cluster, files, hunt, jobs, site, solve
+from .options import note
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -40,14 +43,36 @@ def _root(version: Annotated[bool, typer.Option("--version", help="Print the ver
 
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    _prepare_streams()
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()  # a full disk or a closed pipe may only show now
     except Eternity2Error as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+        _fail(2, error)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+        _fail(1)
     except OSError as error:
-        print(f"error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}", file=sys.stderr)
-        sys.exit(2)
+        _fail(2, f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+
+
+def _prepare_streams() -> None:
+    """A closed stream is None, and `print` would then send notes to stdout. Not every encoding has × or “."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _fail(code: int, cause: object = None) -> None:
+    if cause:
+        with suppress(OSError):
+            note("error", cause)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again on its way out, and complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(code)

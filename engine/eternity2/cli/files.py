@@ -1,5 +1,6 @@
 """Commands that make, check, convert or draw a file."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,12 +9,26 @@ import typer
 from ..model.board import Board
 from ..model.grid import Grid
 from ..model.puzzle import Puzzle
-from .options import As, Assume, FileArgument, GivenPuzzle, Json, Seed, assumption_line, note, open_file, print_notes
+from ..model.text import Eternity2Error
+from .options import (
+    As,
+    Assume,
+    FileArgument,
+    GivenPuzzle,
+    Json,
+    Seed,
+    assumption_line,
+    labelled,
+    note,
+    open_file,
+    print_notes,
+)
 from .output import print_json
 
 if TYPE_CHECKING:
-    from ..formats.document import Document
+    from ..formats.document import Document, Export
 
+_OTHER_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
 To = Annotated[
     str,
     typer.Option(metavar="FORMAT", help="url, bucas, edges, pieces, json, puzzle-json, e2pieces, csv, grid or job."),
@@ -29,13 +44,14 @@ def generate(
     to: To = "puzzle-json",
 ) -> None:
     """Make a solvable puzzle."""
+    from ..formats.writer import write
     from ..play import generator
 
     grid = Grid.parse(size)
     made = generator.generate(grid.width, grid.height, colors, seed, frame_colors=frame_colors, unique=unique)
     for message in made.notes:
         note("note", message)
-    _print_export(made.puzzle, to, {})
+    _print_export(write(made.puzzle, to.lower()))
 
 
 def check(
@@ -56,7 +72,7 @@ def check(
         print(f"{report['colors']} colours, {report['pinned']} pinned")
     for label, key in (("assumed", "assumptions"), ("problem", "problems")):
         for line in report[key]:
-            print(f"{label}: {line}")
+            print(labelled(label, line))
 
 
 def _report(document: "Document", given: Puzzle | None) -> dict[str, Any]:
@@ -88,15 +104,15 @@ def _report(document: "Document", given: Puzzle | None) -> dict[str, Any]:
 
 def convert(source: FileArgument, to: To, puzzle: GivenPuzzle = None, kind: As = None, assume: Assume = None) -> None:
     """Print a board or a puzzle in another format. What that format cannot hold is named on stderr."""
-    document, _ = open_file(source, puzzle, kind, assume)
-    print_notes(document)
-    _print_export(document.board if document.kind == "board" else document.puzzle, to, document.labels)
-
-
-def _print_export(source: Board | Puzzle, format: str, labels: dict[int, str]) -> None:
     from ..formats.writer import write
 
-    export = write(source, format.lower(), labels=labels)
+    document, _ = open_file(source, puzzle, kind, assume)
+    print_notes(document)
+    content = document.board if document.kind == "board" else document.puzzle
+    _print_export(write(content, to.lower(), labels=document.labels, show=document.show))
+
+
+def _print_export(export: "Export") -> None:
     for loss in export.losses:
         note("lost", loss)
     print(export.text.rstrip("\n"))
@@ -104,7 +120,7 @@ def _print_export(source: Board | Puzzle, format: str, labels: dict[int, str]) -
 
 def render(
     source: FileArgument,
-    out: Annotated[Path, typer.Argument(metavar="OUT.svg")],
+    out: Annotated[Path, typer.Argument(metavar="OUT.svg", help="A file, or - for standard output.")],
     puzzle: GivenPuzzle = None,
     kind: As = None,
     assume: Assume = None,
@@ -114,6 +130,12 @@ def render(
     """Draw a board, or the pieces of a puzzle."""
     from ..art.svg import render_svg
 
+    if out.suffix.lower() in _OTHER_IMAGES:
+        raise Eternity2Error("formats.svg_only", path=str(out))
+    for name in filter(None, (source, puzzle)):
+        with suppress(OSError):  # a link, or no such file
+            if out.is_file() and out.samefile(name):
+                raise Eternity2Error("formats.own_input", path=str(out))
     document, _ = open_file(source, puzzle, kind, assume)
     print_notes(document)
     if document.kind == "board":
@@ -126,4 +148,7 @@ def render(
     else:
         pieces = Board(document.puzzle.with_clues("none"), range(0, len(document.puzzle.faces), 4))
         svg = render_svg(pieces, numbers=True, coordinates=coordinates, conflicts=False)
-    out.write_text(svg, encoding="utf-8")
+    if str(out) == "-":
+        typer.echo(svg.encode())
+    else:
+        out.write_text(svg, encoding="utf-8")

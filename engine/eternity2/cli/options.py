@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,12 +11,13 @@ import typer
 from ..model.checks import check_limit
 from ..model.named import PUZZLE_NAMES, named_puzzle
 from ..model.puzzle import Puzzle
-from ..model.text import Eternity2Error
+from ..model.text import Eternity2Error, Message
 from ..search.orders import FILL_ORDERS
 
 if TYPE_CHECKING:
     from ..formats.document import Assumption, Document
 
+_NEEDS_OPTION = ("tables.color_range", "tables.no_size", "formats.edges.which_size", "formats.needs_puzzle")
 PUZZLE_HELP = f"{', '.join(PUZZLE_NAMES)}, a file, a link, or - for standard input."
 PuzzleArgument = Annotated[str, typer.Argument(metavar="PUZZLE", help=PUZZLE_HELP)]
 Clues = Annotated[str, typer.Option(metavar="none|starter|all", help="Which of the puzzle's clues to pin.")]
@@ -46,8 +48,13 @@ def check_run(seconds: float | None, workers: int | None, scheduler: str | None)
         raise Eternity2Error("spread.both")
 
 
+def labelled(label: str, message: object) -> str:
+    """Messages quote files, whose control characters a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda match: ascii(match[0])[1:-1], f"{label}: {message}")
+
+
 def note(label: str, message: object) -> None:
-    print(f"{label}: {message}", file=sys.stderr)
+    print(labelled(label, message), file=sys.stderr)
 
 
 def assumption_line(assumption: "Assumption") -> str:
@@ -67,8 +74,17 @@ def open_puzzle(source: str, clues: str = "all") -> Puzzle:
     from ..formats.reader import load
     from ..formats.supply import as_puzzle
 
-    document = as_puzzle(load(source))
+    try:
+        loaded = load(source)
+    except Eternity2Error as error:
+        if error.message.key in _NEEDS_OPTION:
+            note("note", Message("formats.convert_first", format="puzzle-json"))
+        raise
+    document = as_puzzle(loaded)
     print_notes(document)
+    if loaded.assumptions:
+        as_board = loaded.kind == "board" and loaded.puzzle.colors <= 25  # `json` keeps a partial board's pieces placed
+        note("note", Message("formats.convert_first", format="json" if as_board else "puzzle-json"))
     return document.puzzle.with_clues(clues)
 
 
@@ -78,14 +94,20 @@ def open_file(
     """What FILE holds, and the puzzle that `--puzzle` names."""
     from ..formats.reader import load
 
-    overrides = {"as": kind} if kind else {}
+    overrides = {} if kind is None else {"as": kind}
     for pair in assume or ():
         option, equals, value = pair.partition("=")
         if not equals:
             raise Eternity2Error("formats.override", found=pair[:40])
-        overrides[option.strip().lower()] = value
-    given = open_puzzle(puzzle) if puzzle else None
-    return load(source, overrides, given), given
+        if overrides.setdefault(option.strip().lower(), value) != value:
+            raise Eternity2Error("formats.twice", name=option[:40])
+    if source == puzzle == "-":
+        raise Eternity2Error("formats.stdin_twice")
+    given = None if puzzle is None else open_puzzle(puzzle)
+    document = load(source, overrides, given)
+    if given and document.kind == "puzzle" and document.puzzle.pieces != given.pieces:
+        note("note", Message("formats.puzzle_unused"))
+    return document, given
 
 
 @contextmanager

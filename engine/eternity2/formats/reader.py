@@ -25,6 +25,7 @@ from .supply import as_puzzle
 from .tables import read_table
 
 _MAX_LINES = 20 * MAX_SIDE**2
+_LONGEST_NAME = 60
 _LINK_OPTIONS = ("entry", "size", "motifs_order", "first_piece")
 _OPTIONS = {
     "url": _LINK_OPTIONS,
@@ -91,6 +92,8 @@ def load(
     if isinstance(source, str):
         if source in PUZZLE_NAMES or source in records():
             return _built_in(source, Context(overrides or {}, puzzle))
+        if not source.strip():
+            raise Eternity2Error("formats.no_file", path=source, names=_names())
         if _is_board_text(source) and not os.access(source, os.F_OK):  # Path.exists fails on a long link
             return read(source, overrides, puzzle)
     path = Path(source)
@@ -98,18 +101,23 @@ def load(
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except FileNotFoundError:
-        names = ", ".join([*PUZZLE_NAMES, *records()])
-        raise Eternity2Error("formats.no_file", path=printable(str(source))[:200], names=names) from None
+        raise Eternity2Error("formats.no_file", path=printable(str(source))[:200], names=_names()) from None
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise Eternity2Error("formats.unreadable", path=printable(str(source))[:200], cause=cause) from error
     return _named(read(data, overrides, puzzle), printable(path.stem))
 
 
+def _names() -> str:
+    return ", ".join([*PUZZLE_NAMES, *records()])
+
+
 def _is_board_text(source: str) -> bool:
-    """A mistyped file name must not pass for `edges` or `pieces`."""
+    """A mistyped file name must not pass for `edges`, which has grey on its rim, or for `pieces` or JSON."""
     format = detect(source)
-    return source.isalnum() if format in ("edges", "pieces") else format in _OPTIONS
+    if format in ("edges", "pieces"):
+        return source.isalnum() and (format == "pieces" or "aa" in source.lower() or len(source) > _LONGEST_NAME)
+    return '"' in source if format == "json" else format in _OPTIONS
 
 
 def _built_in(name: str, context: Context) -> Document:
@@ -118,6 +126,7 @@ def _built_in(name: str, context: Context) -> Document:
         document = context.document("name", Board(named_puzzle(name))).model_copy(update={"kind": "puzzle"})
     else:
         document = context.document("name", records()[name].board)
+        context.check_size(document.puzzle.grid, context.puzzle)
     return _as_asked(document, context)
 
 

@@ -36,6 +36,8 @@ def as_puzzle(document: Document) -> Document:
         format=document.format,
         board=Board(puzzle),
         official=official,
+        labels=document.labels,
+        show=document.show,
         assumptions=(*(other for other in document.assumptions if other.option != "as"), assumption),
         problems=(*document.problems, *(problem for problem in problems if problem not in document.problems)),
     )

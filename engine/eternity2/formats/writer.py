@@ -1,6 +1,7 @@
 """Writes a board or a puzzle in any format, and names what the format cannot hold."""
 
 from collections.abc import Iterator, Mapping
+from urllib.parse import quote
 
 from ..model.board import Board
 from ..model.checks import check_choice
@@ -26,10 +27,19 @@ def link_query(board: Board, labels: Mapping[int, str] | None = None) -> str:
     return query(board, labels, bucas=False)
 
 
-def write(source: Board | Puzzle, format: str, *, labels: Mapping[int, str] | None = None) -> Export:
-    """Raises `Eternity2Error` where the format cannot hold the source at all."""
+def write(
+    source: Board | Puzzle,
+    format: str,
+    *,
+    labels: Mapping[int, str] | None = None,
+    show: Mapping[str, bool] | None = None,
+) -> Export:
+    """`labels` and `show` are a `Document`'s. Raises `Eternity2Error` if the format cannot hold the source at all."""
     check_choice("format", format, FORMATS)
     losses = [Message("formats.loss.labels")] if labels and format not in _LINKS else []
+    switches = {f"show_{quote(name, safe='')}": int(on) for name, on in (show or {}).items()}
+    if switches and format not in _LINKS:
+        losses.append(Message("formats.loss.show", names=", ".join(switches)))
     if format in ("e2pieces", "csv"):
         table = write_csv(source) if format == "csv" else write_e2pieces(source)
         return Export(text=table.text, losses=(*table.losses, *losses))
@@ -49,7 +59,10 @@ def write(source: Board | Puzzle, format: str, *, labels: Mapping[int, str] | No
         losses.append(Message("formats.loss.laid_out"))
         if source.clues:
             losses.append(Message("formats.loss.clues"))
-    return Export(text=_text(board, format, labels), losses=(*losses, *_losses(board, format)))
+    text = _text(board, format, labels)
+    if format in _LINKS:
+        text += "".join(f"&{name}={on}" for name, on in switches.items())
+    return Export(text=text, losses=(*losses, *_losses(board, format)))
 
 
 def _text(board: Board, format: str, labels: Mapping[int, str] | None) -> str:
