@@ -117,6 +117,7 @@ def test_a_board_as_a_puzzle():
         (LINK.replace("adeb", "ad3b"), "Cell A2"),
         (LINK + "&hints=9.0", "9.0"),
         (LINK + "&board_w=2", "twice"),
+        (LINK + "&puzzle_size=4", "twice"),
         (LINK + "&motifs_order=mine", "mine"),
         (LINK.replace("w=3", "w=33"), "33×2"),
         ("https://example.org/pieces.txt", "never fetched"),
@@ -157,3 +158,35 @@ def test_losses_are_named():
     for format in ("pieces", "job"):
         with pytest.raises(Eternity2Error, match="three digits"):
             write(generate(32, 32, 20).solution, format)
+
+
+def test_solutions_one_a_line_are_not_one_large_board():
+    boards = [generate(3, 3, 4, seed).solution for seed in range(4)]
+    text = "\n".join(board.board_edges for board in boards)
+    assert read(text).assumptions[0].choices == ("1", "2", "3", "4")
+    assert read(text, {"entry": "3"}).board.edges == boards[2].edges
+
+
+def test_edges_with_their_cells_set_apart():
+    assert read("# solved\nabca adeb aafd\ncgaa ehag faah\n").board.board_edges == EDGES
+
+
+def test_anticlockwise_rotations_are_reported():
+    rows = (RECORD.cells[start : start + 16] for start in range(0, 256, 16))
+    (problem,) = read("\n".join(" ".join(f"{(code >> 2) + 1}/{-code & 3}" for code in row) for row in rows)).problems
+    assert "anticlockwise, which would score 470" in str(problem.message)
+
+
+@pytest.mark.parametrize("side", [4, 16])
+def test_a_board_saved_with_its_pieces_is_made_of_them(side):
+    board = generate(side, side, 6).solution
+    document = read(json.dumps({"pieces": board.puzzle.pieces, "board": board.cells}))
+    assert (document.board.edges, document.problems) == (board.edges, ())
+
+
+def test_json_drops_nothing_silently():
+    pieces = generate(3, 3, 4).puzzle.pieces
+    (problem,) = read(json.dumps({"pieces": pieces, "clues": [[4, 0, 0]]})).problems
+    assert "not used: clues" in str(problem.message)
+    document = read(json.dumps({"url": LINK + "&board_custom=x", "hints": [{"pos": 1, "piece": 1, "rot": 0}]}))
+    assert (document.labels, len(document.puzzle.clues)) == ({0: "x"}, 1)

@@ -13,6 +13,7 @@ from eternity2.model.text import Eternity2Error
 WORDS = "abca aceb adfc aabd ceba efge fgff badg bcaa gbac fdab daad"
 CELLS = [tuple(ord(letter) - ord("a") for letter in word) for word in WORDS.split()]
 PIECES = sorted(CELLS)
+NAMES = ("grey", "red", "blue", "green", "pink", "yellow", "brown")
 
 
 def table(tiles, row="{0} {1} {2} {3}", color=str):
@@ -32,6 +33,9 @@ DIALECTS = {
     "number column": table(PIECES, "{n}\t{0}\t{1}\t{2}\t{3}"),
     "numbered tuples": table(PIECES, "{n}: ({0}, {1}, {2}, {3}),"),
     "named columns": "Type,Left,Id,Top,Bottom,Right\n" + table(PIECES, "7,{3},{n},{0},{2},{1}"),
+    "number and type": "".join(
+        table([tile], f"{n} {tile.count(0)} {{0}} {{1}} {{2}} {{3}}") for n, tile in enumerate(PIECES, 1)
+    ),
     "extra text": table(PIECES, '{0},{1},{2},{3},"a note, {n}"'),
     "spreadsheet": "Pieces;;;\n4;3;;\n;;;\n" + table(PIECES, '"{0}";"{1}";"{2}";"{3}"'),
     "decimals": table(PIECES, "{0}.0,{1}.0,{2}.0,{3}.0"),
@@ -65,6 +69,8 @@ def test_every_dialect_gives_the_same_set(dialect, saved):
     [
         table(CELLS),
         "3 4\n" + table(CELLS),
+        "leftColor,topColor,rightColor,bottomColor\n" + table(CELLS, "{3},{0},{1},{2}"),
+        "".join(f"{cell // 4} {cell % 4} " + table([tile]) for cell, tile in enumerate(CELLS)),
         "0\n4 3\n" + table(CELLS[8:] + CELLS[4:8] + CELLS[:4], "{0} {2} {3} {1}"),
         "\n".join(table(CELLS[start : start + 4]).replace("\n", "   ") for start in (0, 4, 8)),
     ],
@@ -83,7 +89,7 @@ def test_every_assumption_can_be_given_back_as_an_override(text):
 
 
 @pytest.mark.parametrize("line", [1, 5, 12])
-@pytest.mark.parametrize("damage", ["0 1 2", "0 1 x 2", "0 1 2 3 4", "0,1,,2", "0 1 2.5 3", "0 1 2 999"])
+@pytest.mark.parametrize("damage", ["0 1 2", "0 1 x 2", "0 1 2 3 4", "0,1,,2", "0 1 2.5 3", "0 1 2 999", "#N/A,1,2,3"])
 def test_a_damaged_row_is_refused_with_its_line(line, damage):
     lines = PLAIN.splitlines()
     lines[line - 1] = damage
@@ -103,12 +109,30 @@ def test_a_damaged_row_is_refused_with_its_line(line, damage):
         (PLAIN, {"columns": "UUDD"}, "not an order"),
         (PLAIN, {"grey": "77"}, "cannot be"),
         (PLAIN, {"as": "cake"}, "board, puzzle"),
+        (table(PIECES, color=NAMES.__getitem__), {}, "Line 1 has “grey”, but colours cannot be names"),
+        ("id,top,right,bottom,left\n" + table(PIECES, "{n},{0},{1},{2},{3}", NAMES.__getitem__), {}, "Line 2.*names"),
+        ("# nothing yet\n", {}, "nothing yet"),
+        ("row,col,piece,rot\n0,0,1,0\n0,1,2,1\n1,0,4,3\n1,1,3,2\n", {}, "placements"),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_refusals(text, overrides, said):
     with pytest.raises(Eternity2Error, match=said):
         read_table(text, overrides)
+
+
+@pytest.mark.parametrize(
+    ("text", "overrides", "said"),
+    [
+        ("# left, top, right, bottom\n" + table(PIECES, "{3} {0} {1} {2}"), {}, "set columns to LURD"),
+        ("N,E,S,W,row,col\n" + table(PIECES, "{0},{1},{2},{3},1,1"), {}, "not used: row, col"),
+        (PLAIN, {"rows": "bottom-first"}, "only to a board"),
+    ],
+    ids=range(3),
+)
+def test_what_is_not_used_is_reported(text, overrides, said):
+    (problem,) = read_table(text, overrides).problems
+    assert said in str(problem.message)
 
 
 FIELDS = st.sampled_from(["0", "0", "1", "2", "3", "-1", "300", "a", "B", "-", "", '"', "#", "up", "1" * 16, "é"])
@@ -152,3 +176,10 @@ def test_the_sample_with_a_typo(samples):
     document = read_table((samples / "e2pieces_one_typo.txt").read_text(), {})
     wrong, odd = (problem.message.values for problem in document.problems)
     assert (document.official, wrong["piece"], odd["colors"]) == (False, 256, "1, 13")
+
+
+def test_two_runs_of_columns_that_both_make_a_set_are_not_guessed_between():
+    text = table(PIECES, "{3} {0} {1} {2} {3}")
+    with pytest.raises(Eternity2Error, match="first_column to one of: 1, 2"):
+        read_table(text, {})
+    assert list(read_table(text, {"first_column": "2"}).puzzle.pieces) == PIECES

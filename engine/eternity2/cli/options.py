@@ -17,7 +17,13 @@ from ..search.orders import FILL_ORDERS
 if TYPE_CHECKING:
     from ..formats.document import Assumption, Document
 
-_NEEDS_OPTION = ("tables.color_range", "tables.no_size", "formats.edges.which_size", "formats.needs_puzzle")
+_NEEDS_OPTION = (
+    "tables.color_range",
+    "tables.no_size",
+    "tables.which_columns",
+    "formats.edges.which_size",
+    "formats.needs_puzzle",
+)
 PUZZLE_HELP = f"{', '.join(PUZZLE_NAMES)}, a file, a link, or - for standard input."
 PuzzleArgument = Annotated[str, typer.Argument(metavar="PUZZLE", help=PUZZLE_HELP)]
 Clues = Annotated[str, typer.Option(metavar="none|starter|all", help="Which of the puzzle's clues to pin.")]

@@ -8,6 +8,8 @@ from .link_text import has_link
 from .piece_grid import is_row
 
 _JOB = re.compile(r"\$\s*+(?:\.|[0-9]{1,4}[A-Za-z])\s*+:[^$;]*+;?")
+_FRAMED = re.compile(r"a[b-z]{2}a(?:[a-z]{4}){2,}[b-z]aa[b-z]", re.IGNORECASE)  # from one corner to the opposite one
+_CELL_ROW = re.compile(r"[a-z]{4}(?:[ \t]+[a-z]{4})+", re.IGNORECASE)
 _TITLE_LINES = 5
 
 
@@ -21,6 +23,8 @@ def detect(text: str) -> str:
         return "job"
     if sum(is_row(line) for _, line in content_lines(text)[:40]) >= 2:
         return "grid"
+    if _is_cell_rows(text):
+        return "edges"
     word = long_word(text)
     if len(word) >= 16 and len(re.sub("[^a-zA-Z]", "", word)) > 0.8 * len(word):
         return "edges"
@@ -31,6 +35,20 @@ def detect(text: str) -> str:
 
 def find_jobs(text: str) -> list[str]:
     return _JOB.findall("\n".join(line for _, line in content_lines(text)))
+
+
+def _is_cell_rows(text: str) -> bool:
+    """A row of the board a line, its cells set apart. The rim's grey tells it from a table of four-letter words."""
+    lines = [line for _, line in content_lines(text)]
+    return len(lines) > 1 and all(map(_CELL_ROW.fullmatch, lines)) and all(cell[0] in "aA" for cell in lines[0].split())
+
+
+def find_edges(text: str) -> list[str]:
+    """The letters of each board: a solver may print its solutions one a line."""
+    lines = [line for _, line in content_lines(text)]
+    if lines and all(map(_FRAMED.fullmatch, lines)):
+        return lines
+    return [long_word(text) or "\n".join(lines)]
 
 
 def long_word(text: str) -> str:

@@ -22,6 +22,8 @@ class Sized(Model):
         """The size stated, if any. One side is enough, since `cells` gives the other."""
         width = self.size if self.width is None else self.width
         height = self.size if self.height is None else self.height
+        if self.size not in (None, width, height, cells):
+            raise Eternity2Error("formats.twice", name="size")
         if width is None:
             return None if height is None else Grid(cells // max(height, 1), height)
         return Grid(width, cells // max(width, 1) if height is None else height)

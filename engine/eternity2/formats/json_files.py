@@ -26,6 +26,7 @@ from .tiles import mostly_official
 
 Integer = Annotated[int, BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)]
 Integers = Annotated[list[Integer], Field(fail_fast=True)]
+_DERIVED = ("numcolors", "breaks", "board_hash", "board_types")
 
 
 class Hint(Model):
@@ -60,25 +61,46 @@ def read_json(text: str, context: Context) -> Document:
     format = context.chosen("format", ("json", "puzzle-json"))
     has_board = any(data.get(key) for key in ("board", "board_edges", "board_pieces"))
     if format == "puzzle-json" or (not format and "pieces" in data and not has_board):
+        _report_unused(data, PuzzleFile, context)
         return _read_puzzle(validated(PuzzleFile, data), context)
     hints = data.pop("hints") if isinstance(data.get("hints"), str) else ""
     file = validated(BoardFile, data)
+    extras = {}
     if has_board:
+        if _is_set(data.get("pieces")) and not context.puzzle:  # a board saved with its own pieces
+            context.puzzle = _puzzle(validated(PuzzleFile, data), Context(context.overrides, None))
+            del data["pieces"]
         board = _read_board(file, hints, context)
     elif file.url:
-        board = read_link(file.url, Context({}, context.puzzle, context.assumptions, context.problems)).board
+        overrides = {option: value for option, value in context.overrides.items() if option != "format"}
+        link = read_link(file.url, Context(overrides, context.puzzle, context.assumptions, context.problems))
+        board, extras = link.board, {"labels": link.labels, "show": link.show}
+        if file.hints:
+            board = Board(board.puzzle.with_clues(_clues(file.hints)), board.cells)
+        board = pinned(board, parse_hints(hints, board.puzzle.grid), context)
     else:
         raise Eternity2Error("formats.json.unknown")
     if file.score not in (None, board.score):
         context.report(Message("formats.problem.score", claimed=file.score, score=board.score))
-    return context.document("json", board)
+    _report_unused(data, BoardFile, context)
+    return context.document("json", board, **extras)
+
+
+def _is_set(pieces: object) -> bool:
+    return isinstance(pieces, list) and any(isinstance(piece, list) for piece in pieces)
+
+
+def _report_unused(data: Mapping[str, Any], model: type[Model], context: Context) -> None:
+    """Clues or a size under another name must not vanish."""
+    if unused := [key for key in data if key not in model.model_fields and key not in _DERIVED]:
+        context.report(Message("formats.problem.unused", names=printable(", ".join(unused))[:100]))
 
 
 def _clues(hints: Sequence[Hint]) -> list[Clue]:
     return [Clue(hint.pos, hint.piece, hint.rot) for hint in hints]
 
 
-def _read_puzzle(file: PuzzleFile, context: Context) -> Document:
+def _puzzle(file: PuzzleFile, context: Context) -> Puzzle:
     grid = context.size(file.grid(len(file.pieces)))
     if grid is None:
         side = math.isqrt(len(file.pieces))
@@ -86,7 +108,11 @@ def _read_puzzle(file: PuzzleFile, context: Context) -> Document:
             raise Eternity2Error("formats.field.missing", name="width")
         grid = Grid(side, side)
         context.assume("size", f"{side}x{side}", (), Message("formats.assume.size", width=side, height=side))
-    puzzle = Puzzle(grid.width, grid.height, file.pieces, _clues(file.hints), printable(file.name))
+    return Puzzle(grid.width, grid.height, file.pieces, _clues(file.hints), printable(file.name))
+
+
+def _read_puzzle(file: PuzzleFile, context: Context) -> Document:
+    puzzle = _puzzle(file, context)
     context.problems += describe_set(puzzle)[1]
     return context.document("puzzle-json", Board(puzzle)).model_copy(update={"kind": "puzzle"})
 

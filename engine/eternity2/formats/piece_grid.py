@@ -69,4 +69,10 @@ def _turned_back(puzzle: Puzzle, codes: list[int], context: Context) -> Board:
     elif faults[offset] >= _ENOUGH_FAULTS and 4 * min(faults) < faults[offset]:
         offset = faults.index(min(faults))
     context.assume("rotation_offset", offset, _OFFSETS, Message("formats.assume.offset", offset=offset))
+    if faults[offset] >= _ENOUGH_FAULTS:
+        for by in range(4):
+            other = Board(puzzle, (code if code == EMPTY else code & ~3 | (by - code) & 3 for code in codes))
+            if 4 * len(other.conflicts) < min(faults):
+                context.report(Message("formats.problem.anticlockwise", score=other.score))
+                break
     return boards[offset]

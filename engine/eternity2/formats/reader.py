@@ -13,7 +13,7 @@ from ..model.records import records
 from ..model.text import Eternity2Error
 from .context import Context
 from .decoding import decode, printable
-from .detection import detect, find_jobs, long_word
+from .detection import detect, find_edges, find_jobs, long_word
 from .document import FORMATS, MAX_BYTES, Document
 from .edges import place_tiles, read_tiles
 from .job import job_tokens, parse_job
@@ -30,7 +30,7 @@ _LINK_OPTIONS = ("entry", "size", "motifs_order", "first_piece")
 _OPTIONS = {
     "url": _LINK_OPTIONS,
     "bucas": _LINK_OPTIONS,
-    "edges": ("size", "motifs_order"),
+    "edges": ("entry", "size", "motifs_order"),
     "pieces": ("size", "first_piece"),
     "json": ("size", "motifs_order", "first_piece"),
     "puzzle-json": ("size",),
@@ -60,7 +60,7 @@ def _read(format: str, text: str, context: Context) -> Document:
     if format in ("json", "puzzle-json"):
         return read_json(text, context)
     if format == "edges":
-        board = place_tiles(*read_tiles(long_word(text) or text, None, context), context)
+        board = place_tiles(*read_tiles(context.one_of(find_edges(text)), None, context), context)
     elif format == "pieces":
         board = read_pieces(long_word(text) or text, None, context)
     elif format == "grid":

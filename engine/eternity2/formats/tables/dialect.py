@@ -84,6 +84,16 @@ def find_grey(tiles: Sequence[Edges], grids: Sequence[Grid], usual: int) -> int:
     return blank if repeats[blank, 4] > (2 if sides[usual] else 0) and distance(usual) > 4 else usual
 
 
+def is_full_set(tiles: Sequence[Sequence[str]]) -> bool:
+    """Whether some value makes a rim with four corners and every value has an even count."""
+    sides = Counter(value for tile in tiles for value in tile)
+    if any(count % 2 for count in sides.values()):
+        return False
+    corners = Counter(value for tile in tiles for value in set(tile) if tile.count(value) > 1)
+    grids = rectangles(len(tiles))
+    return any(count == 4 and not rim_gap(grid, sides[value]) for value, count in corners.items() for grid in grids)
+
+
 def set_order(tiles: Sequence[Edges]) -> str:
     """The order in which corners are corners, the frame can close, and its colours do not face inwards."""
 

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ MAX_LINES = 8 * MAX_PIECES
 MAX_FIELDS = 64 * MAX_PIECES
 NUMBER = re.compile(r"[-+]?[0-9]{1,16}(?:[.,]0+)?")
 LETTER = re.compile(r"[A-Za-z]")
+_NAME = re.compile(r"[^\W\d_][\w -]+")
+_COMMENT = re.compile(r"""[\s"']*(#(?!N/A\b|[A-Z/0]{3,6}[!?])|//|%|--|/\*|sep=)""")  # not a spreadsheet's #DIV/0!
 GREY_MARKS = ("0", "-", "*", ".", "_")
 SIDE_NAMES = (
     "u up n north t top haut nord arriba norte",
@@ -39,6 +42,7 @@ class Lines(NamedTuple):
     front: list[Line]  # everything above the first piece
     rows: list[Line]
     letters: bool
+    comments: list[Line]  # those above the first piece
 
 
 def split_lines(text: str, choices: Choices) -> Lines:
@@ -59,15 +63,26 @@ def split_lines(text: str, choices: Choices) -> Lines:
     if found and _is_header(lines[found[0]]):
         found.pop(0)
     if not found:
-        raise Eternity2Error(
-            "tables.no_rows", line=lines[0].number if lines else 1, found=lines[0].text if lines else ""
-        )
+        raise _no_rows(lines or [Line(number, text.strip()[:60], []) for number, text in kept[:1]])
     end = len(lines)
     while end > found[-1] + 1 and not any(is_color(word, letters) for word in lines[end - 1].words[:1]):
         end -= 1
     if end < len(lines):
         choices.report(Message("tables.footer", line=lines[end].number, found=lines[end].text))
-    return Lines(lines[: found[0]], lines[found[0] : end], letters)
+    first = lines[found[0]].number
+    comments = [Line(number, text.strip(), []) for number, text in kept if number < first and not _fields(text)]
+    return Lines(lines[: found[0]], lines[found[0] : end], letters, comments)
+
+
+def _no_rows(lines: Sequence[Line]) -> Eternity2Error:
+    """Colour names are not read: they have no numbers, and any of them could be the rim."""
+    body = [line for line in lines if len(line.words) >= 4 and not _is_header(line)]
+    names = Counter(word for line in body for word in line.words if _NAME.fullmatch(word))
+    if len(body) >= 4 and names.total() >= 2 * max(len(body), len(names)):
+        line, name = next((line, word) for line in body for word in line.words if names[word] > 1)
+        return Eternity2Error("tables.color_names", line=line.number, found=name[:40])
+    line = lines[0] if lines else Line(1, "", [])
+    return Eternity2Error("tables.no_rows", line=line.number, found=line.text)
 
 
 def is_color(field: str, letters: bool) -> bool:
@@ -82,10 +97,21 @@ def side_columns(fields: Sequence[str]) -> list[int] | None:
     """Where a header row puts up, right, down and left."""
     columns: list[list[int]] = [[], [], [], []]
     for index, field in enumerate(fields):
-        for side in {_SIDES[word] for word in re.findall("[a-z]+", field.lower()) if word in _SIDES}:
+        for side in {_SIDES[word] for word in plain_words(field) if word in _SIDES}:
             columns[side].append(index)
     found = [indices[-1] for indices in columns if indices]
     return found if len(set(found)) == 4 else None
+
+
+def plain_words(text: str) -> list[str]:
+    """`topColor` and `TOP_COLOR` are two words."""
+    return [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", text)]
+
+
+def named_order(text: str) -> str | None:
+    """The order of the four sides, if the text names them one after another."""
+    sides = "".join("URDL"[_SIDES[word]] if word in _SIDES else " " for word in plain_words(text))
+    return next((run for run in sides.split() if len(run) == len(set(run)) == 4), None)
 
 
 def _is_header(line: Line) -> bool:
@@ -115,7 +141,7 @@ def _spelled_out(line: Line) -> Line:
 def _fields(text: str) -> list[str]:
     """Keeps the empty fields of a delimited row, so that a missing value cannot shift the next one into its place."""
     text = text.replace("\0", "\ufffd")
-    if re.match(r"""[\s"']*(#|//|%|--|/\*|sep=)""", text) and not re.match(r"#\s*[,;\t]|#[0-9]+\s+[0-9]+\s", text):
+    if _COMMENT.match(text) and not re.match(r"#\s*[,;\t]|#[0-9]+\s+[0-9]+\s", text):
         return []
     text = re.sub(r"[\[\](){}]", " ", text)
     delimiter = max("\t;,|", key=text.count)

@@ -50,6 +50,13 @@ def read_table(text: str, overrides: Mapping[str, str], puzzle: Puzzle | None = 
         board = Board(Puzzle(layout.grid.width, layout.grid.height, layout.edges(tiles), _clues(sheet, layout.grid)))
         official, problems = describe_set(board.puzzle)
         choices.problems += problems
+        for option, value in (("rows", ROWS[1]), ("colors", "official")):
+            if choices.overrides.get(option, "").lower() == value:
+                choices.report(Message("tables.board_only", option=option, value=value))
+    if not sheet.order and "columns" not in overrides:
+        for line, named in sheet.remarks[:1]:
+            if named != layout.order:
+                choices.report(Message("tables.other_order", line=line, order=dialect.order_name(named)))
     size, name = f"{layout.grid.width}x{layout.grid.height}", dialect.order_name(layout.order)
     if layout.grid != sheet.declared or "size" in overrides:
         choices.assume("size", size, Message("tables.size", width=layout.grid.width, height=layout.grid.height))

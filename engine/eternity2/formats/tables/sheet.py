@@ -10,10 +10,26 @@ from ...model.grid import MAX_SIDE, Grid
 from ...model.pieces import Edges, rotated
 from ...model.text import Eternity2Error, Message
 from .choices import Choices
-from .lines import LETTER, MAX_FIELDS, MAX_PIECES, NUMBER, Line, integer, is_color, side_columns, split_lines
+from .dialect import is_full_set, rectangles
+from .lines import (
+    LETTER,
+    MAX_FIELDS,
+    MAX_PIECES,
+    NUMBER,
+    Line,
+    integer,
+    is_color,
+    named_order,
+    plain_words,
+    side_columns,
+    split_lines,
+)
 
 BINARY_GREY = 0xFFFF
 MARKED_GREY = -1
+_MOST_COLUMNS = 12
+_ROTATION = {"rot", "rotation", "orientation"}
+_PLACEMENT = {"x", "y", "row", "col", "column", "pos", "position", "cell", *_ROTATION}
 
 
 @dataclass
@@ -26,16 +42,22 @@ class Sheet:
     lines: list[int] = field(default_factory=list)
     clues: dict[int, tuple[int, ...]] = field(default_factory=dict)  # x, y and rotation, by tile
     order: str | None = None  # from a header row
+    remarks: list[tuple[int, str]] = field(default_factory=list)  # each comment or title that names an order, by line
     declared: Grid | None = None
     shape: tuple[int, int] | None = None  # tiles on a line, and lines, where a line holds several
 
 
 def read_sheet(text: str, choices: Choices) -> Sheet:
-    front, rows, letters = split_lines(text, choices)
+    front, rows, letters, comments = split_lines(text, choices)
     binary = any(re.fullmatch("[01]{16}", word) for row in rows for word in row.fields)
     sheet = Sheet(letters, binary)
     header = next((line for line in reversed(front) if _heads(line, rows[0])), None)
+    sheet.remarks = [(line.number, order) for line in (*comments, *front) if (order := named_order(line.text))]
     columns, clue_columns = _columns(sheet, rows, header, choices)
+    if header:
+        _report_placement(header, [*columns, *clue_columns], choices)
+    elif front and len(rows[0].words) == 4:
+        _check_not_placements(front[-1])
     if len(rows) * len(columns) > 4 * MAX_PIECES:
         raise Eternity2Error("tables.too_big", most=MAX_PIECES)
     _check_lengths(sheet, rows, columns, clue_columns)
@@ -57,6 +79,19 @@ def read_sheet(text: str, choices: Choices) -> Sheet:
 def _heads(line: Line, row: Line) -> bool:
     columns = side_columns(line.fields)
     return columns is not None and max(columns) < len(row.fields)
+
+
+def _report_placement(header: Line, used: Sequence[int], choices: Choices) -> None:
+    names = [name for column, name in enumerate(header.fields) if column not in used and name.lower() in _PLACEMENT]
+    if names:
+        choices.report(Message("tables.unused_columns", line=header.number, names=", ".join(names)[:60]))
+
+
+def _check_not_placements(line: Line) -> None:
+    """`row, col, piece, rotation` has four numbers a line too."""
+    words = set(plain_words(line.text))
+    if len(line.words) == 4 and words & _ROTATION and words & (_PLACEMENT - _ROTATION):
+        raise Eternity2Error("tables.placements", line=line.number, found=line.text)
 
 
 def _columns(sheet: Sheet, rows: Sequence[Line], header: Line | None, choices: Choices) -> tuple[list[int], list[int]]:
@@ -83,12 +118,36 @@ def _columns(sheet: Sheet, rows: Sequence[Line], header: Line | None, choices: C
         return list(range(4)), []
     if len(usable) % 4 == 0 and len(usable) > 4 and len(rows) <= MAX_SIDE and not first:
         return usable, []
+    if len(usable) > 4 and not (first or sheet.binary):
+        usable = usable[_colors_start(rows, usable) :]
     extra = [_field(row, column) for row in rows for column in usable[4:]]
     clues = sheet.binary or (len(usable) == 7 and 2 * extra.count("0") > len(extra))
     if usable[0] or (len(usable) > 4 and not clues) or first:
         start = usable[0] + 1
         choices.assume("first_column", start, Message("tables.first_column", first=start, last=usable[3] + 1))
     return usable[:4], [usable[3] + step for step in (1, 2, 3)] if clues else []
+
+
+def _colors_start(rows: Sequence[Line], usable: Sequence[int]) -> int:
+    """How many columns, such as a piece's type or place, come before the four that make a full set."""
+    table = [[_field(row, column) for column in usable[:_MOST_COLUMNS]] for row in rows]
+    places = [_is_coordinate(column) for column in zip(*table, strict=True)]
+    starts = [
+        start
+        for start in range(len(places) - 3)
+        if not any(places[start : start + 4]) and is_full_set([words[start : start + 4] for words in table])
+    ]
+    if len(starts) > 1:
+        raise Eternity2Error("tables.which_columns", choices=", ".join(str(usable[start] + 1) for start in starts))
+    return starts[0] if starts else 0
+
+
+def _is_coordinate(words: Sequence[str]) -> bool:
+    """Row and column numbers are 0 along a side of the board, just as grey is."""
+    return any(
+        list(words) == [str(first + divmod(cell, grid.width)[axis]) for cell in range(grid.size)]
+        for grid, first, axis in itertools.product(rectangles(len(words)), (0, 1), (0, 1))
+    )
 
 
 def _field(row: Line, column: int) -> str:
