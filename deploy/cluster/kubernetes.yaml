@@ -59,6 +59,7 @@ metadata:
   name: eternity2-pullers
 spec:
   parallelism: 4
+  backoffLimit: 1000  # evictions count as failures, and the default of 6 would end a long search
   template:
     spec:
       restartPolicy: OnFailure
