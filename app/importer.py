@@ -23,8 +23,10 @@ _TYPING_SECONDS = 0.25
 class Importer:
     """Calls `on_document` after each good reading. A bad one calls nothing, so the page keeps its last good board."""
 
-    def __init__(self, page: Page, on_document: Callable[[Document], object]) -> None:
-        self._page, self._t, self._on_document = page, page.t, on_document
+    def __init__(
+        self, page: Page, on_document: Callable[[Document], object], on_empty: Callable[[], object] = lambda: None
+    ) -> None:
+        self._page, self._t, self._on_document, self._on_empty = page, page.t, on_document, on_empty
         self._box = page.control("source")
         self._drop_label = page.find("[data-importer]").dataset.dropLabel
         self._parts = parts = {node.dataset.part: node for node in page.all("[data-importer] [data-part]")}
@@ -84,6 +86,7 @@ class Importer:
         if not text.strip():
             self._forget_overrides()
             self._show(None)
+            self._on_empty()
             return False
         try:
             document = read(text, self._overrides(), self._kept)

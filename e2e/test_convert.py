@@ -44,6 +44,11 @@ def test_a_dropped_file_is_overridden_broken_and_downloaded(visitor):
     page.set_input_files("[data-part=file]", {"name": "big.txt", "mimeType": "text/plain", "buffer": b"1 " * 600_000})
     expect(page.locator("#importer-fault")).to_contain_text("MB")
 
+    page.click("[data-part=clear]")
+    expect(page.locator("#summary")).not_to_contain_text("Score")
+    expect(page.locator("#outputs")).to_be_hidden()
+    expect(page.locator("#view")).to_be_hidden()
+
 
 def test_examples_names_and_the_way_to_the_viewer_on_a_phone(new_visitor):
     visitor = new_visitor(viewport={"width": 360, "height": 740}, permissions=["clipboard-read", "clipboard-write"])

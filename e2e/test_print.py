@@ -11,3 +11,16 @@ def test_a_pack_prints_on_the_chosen_paper(visitor):
         widths = [round(float(found)) for found in re.findall(rb"/MediaBox \[0 0 ([\d.]+)", pdf)]
         assert len(widths) == pages
         assert all(abs(found - width) <= 1 for found in widths)
+
+
+def test_a_refused_count_does_not_print_the_pack_before(visitor):
+    page = visitor.open("/playground/print/?count=1")
+    expect(page.locator(".sheet")).to_have_count(2)
+    page.evaluate("() => { window.printed = []; print = () => printed.push(sheets.children.length) }")
+    page.fill("[name=count]", "99")
+    visitor.press("print")
+    expect(page.locator("#error")).to_contain_text("from 1 to 40")
+    page.fill("[name=count]", "2")
+    visitor.press("print")
+    page.wait_for_function("() => printed.length")
+    assert page.evaluate("printed") == [3]

@@ -26,10 +26,10 @@ class Controller(Page):
 
     async def mount(self) -> None:
         self.canvas = BoardCanvas(self.scope, self.find("#board"))
-        self.canvas.show(Grid(8, 8), [Tile()] * 64)
+        self.show_nothing()
         self.texts: dict[str, str] = {}
         self.stem = ""
-        self.importer = Importer(self, self.show)
+        self.importer = Importer(self, self.show, self.show_nothing)
         self.scope.defer(self.keep_draft)
         if not self.touched("source"):
             self.set_value(
@@ -49,6 +49,12 @@ class Controller(Page):
     def do_download(self, button: Any) -> None:
         name = _format_of(button)
         download(f"{self.stem}.{_SUFFIXES.get(name, f'{name}.txt')}", self.texts[name].rstrip("\n") + "\n")
+
+    def show_nothing(self) -> None:
+        self.canvas.show(Grid(8, 8), [Tile()] * 64)
+        self.find("#summary").textContent = self.t("convert.waiting")
+        for part in self.all("#name, #view, #outputs"):
+            part.hidden = True
 
     def show(self, document: Document) -> None:
         self.stem = "-".join(re.findall(r"\w+", document.puzzle.name))[:60] or "eternity2"

@@ -91,6 +91,7 @@ class Controller(Page):
         self.changed("seed")
 
     async def do_print(self, _: Any) -> None:
+        self.number("count")  # after a refused count, the sheets are those of the count before
         if self.job:
             await self.job.result
             js.print()
