@@ -151,6 +151,9 @@ class Page:
         elif text:
             self.toast(text)
 
+    def do_dismiss(self, button: Any) -> None:
+        self.find(f"#{button.value}").hidden = True
+
     def toast(self, text: str) -> None:
         async def show() -> None:
             area = js.document.getElementById("toast")

@@ -89,7 +89,8 @@ def test_a_half_played_16x16_survives_a_reload_a_change_of_level_and_the_viewer(
 def test_help_and_blocked_storage(visitor):
     visitor.page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error('no') }})")
     page = visitor.open(GAME)
-    expect(page.locator("#unsaved")).to_be_visible()
+    expect(page.locator("#unsaved")).to_be_in_viewport()
+    visitor.press("dismiss")
     page.mouse.click(*cell_point(page, 3, 3, 0))
     visitor.press("what")
     expect(page.locator("#advice")).to_contain_text("4 loose pieces fit A1")
@@ -102,6 +103,7 @@ def test_help_and_blocked_storage(visitor):
     page.click("[data-table=undo]")
     visitor.press("hint")
     expect(page.locator("#advice")).to_contain_text("has been placed")
+    expect(page.locator("#unsaved")).to_be_hidden()
 
 
 def test_a_game_outlives_a_friends_link_a_second_tab_and_full_storage(visitor):

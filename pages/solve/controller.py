@@ -21,7 +21,6 @@ from eternity2.play.game import GENERATED_LEVELS, LEVELS, Game
 from .saves import Saves, unfinished
 
 _MARK = "#5ad7e0"
-_SMALL = 25  # cells; such a board needs no filters
 _SAVE_SECONDS = 5
 
 
@@ -84,8 +83,9 @@ class Controller(Page):
         self.game = game
         self.saves.shelve(game)
         self.write_link({"level": game.level} | ({"seed": game.seed, "gen": 1} if game.seed else {}))
-        self.find("#filters").hidden = game.puzzle.grid.size <= _SMALL
-        self.button("new").hidden = game.level not in GENERATED_LEVELS or game.level == "daily"
+        generated = game.level in GENERATED_LEVELS
+        self.find("#games").hidden, self.find("#filters").hidden = not generated, generated
+        self.button("new").disabled = game.level == "daily"
         offer_motifs(self, game.puzzle)
         self.set_value("kind", "any")
         self.offer_unfinished()
