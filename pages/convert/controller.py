@@ -95,9 +95,8 @@ class Controller(Page):
     def show_format(self, document: Document, name: str) -> None:
         notes: tuple[Message, ...]
         try:
-            export = write(
-                document.board if document.kind == "board" else document.puzzle, name, labels=document.labels
-            )
+            source = document.board if document.kind == "board" else document.puzzle
+            export = write(source, name, labels=document.labels, show=document.show)
         except Eternity2Error as error:
             text, notes = "", (error.message,)
         else:

@@ -15,6 +15,8 @@ app = typer.Typer(no_args_is_help=True, help="Answer job strings from standard i
 def _serve(source: str, word: str, answers: Callable[[Board], Iterable[Sequence[int]]]) -> None:
     from ..formats.job import cells_string, parse_job
 
+    if source == "-":
+        raise Eternity2Error("formats.stdin_twice")
     puzzle = open_puzzle(source, "none")
     for line in sys.stdin.buffer:
         for text in line.decode("utf-8-sig", errors="replace").split():
