@@ -5,7 +5,8 @@ import pytest
 
 from eternity2 import Eternity2Error, Hunt, Puzzle, Search, generate, named_puzzle, records
 from eternity2.hunt.hunt import rescored
-from eternity2.hunt.strategy import blackwood_quota, choose_strategy
+from eternity2.hunt.quota import blackwood_quota
+from eternity2.hunt.strategy import choose_strategy
 from eternity2.search.plan import Plan
 from eternity2.search.rules import Rules
 

@@ -23,7 +23,7 @@ def random_plan(rng):
         allowance=list(itertools.accumulate(rng.random() < 0.2 for _ in range(free))),
         per_cell=[rng.choice([1, 1, 2]) for _ in range(free)],
         frame_breaks=rng.random() < 0.5,
-        weights=[rng.randrange(3) for _ in solution.cells],
+        weights=[rng.randrange(3) for _ in solution.puzzle.faces],
         quota=[int(depth * 0.8) for depth in range(rng.randrange(free))],
         seed=rng.choice([None, rng.randrange(99)]),
     )

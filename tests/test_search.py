@@ -118,7 +118,7 @@ def test_backends_agree_whatever_the_gates(seed: int, moves: list[Move]) -> None
     """Real gates are first chosen after half a million nodes, far more than the Python backend can follow."""
     random = Random(seed)
 
-    def choose(gates: Gates, counts: list[int], budget: int) -> None:
+    def choose(gates: Gates, counts: list[int]) -> None:
         if not gates.chosen or random.below(2):
             gates.chosen = {key: gate for key in gates.plan.tables if (gate := random.below(len(counts)))}
 

@@ -15,23 +15,22 @@ from ..search.plan import Plan
 from ..search.rules import Rules
 from ..search.search import Search
 from . import schedule
+from .judge import Judge
 from .strategy import Strategy, choose_strategy
 
 # Every decision falls on a count of nodes, so a seed gives the same boards on any machine. The values come from
 # experiments on the official puzzle: see docs/performance.md.
 _WINDOW = 1_000_000  # nodes after which an attempt is judged
-_ENTRY_COST = 2000  # what the schedule is told that each way through the quota costs, in nodes
+_ENTRY_COST = 3000  # what the schedule is told that each way through the quota costs, in nodes
 _WARM_UP_WINDOWS, _WARM_UP_STRICTNESS = 25, 0.93  # a looser quota at first, for a good board soon
 _WINDOWS_A_SHUFFLE = 1500
-_LANDMARK = 11 / 16  # attempts are judged by their nodes at this share of the full depth
-_KEEP, _MEMORY = 0.4, 0.7  # an attempt goes on while its fading average beats this share of everyone's
+_OPENING, _OPENING_NOISE = 10, 20  # an attempt's first placements are the heaviest, give or take this much weight
 
 
 class Hunt:
     """`best` is a full board from the start, with a legal rim and its clues in place, and only gets better.
 
-    The hunt is a series of *attempts*, each a search from a random opening. Some openings leave far better
-    pieces than others, so an attempt goes on for as long as it gets deep more often than most did.
+    The hunt is a series of *attempts*, each a search from a random opening, which goes on while it gets deep often.
     """
 
     def __init__(
@@ -43,7 +42,7 @@ class Hunt:
         self._backend, self._random = backend, Random(whole_number("seed", seed))
         free = strategy.free(puzzle)
         self._indexes, self._cells = [index for index, _ in free], [cell for _, cell in free]
-        self._strictness = strategy.strictness
+        self._weights, self._strictness = strategy.weights(puzzle), 1.0
         self._widened = 0  # how many times the tree has proved too small or too hard
         self._windows = self._changed_at = 0
         self._search: Search | None = None
@@ -78,8 +77,8 @@ class Hunt:
 
     def _advance(self, max_nodes: float, seconds: float) -> None:
         search = self._search or self._prepare()
-        before = search.nodes
-        search.limit_mismatches([min(most, self._mismatches) for most in self._allowance])
+        before, limit = search.nodes, self._mismatches
+        search.limit_mismatches([min(most, limit) for most in self._allowance])
         status = search.run(int(min(max_nodes, _WINDOW - before % _WINDOW)), seconds)
         self.nodes += search.nodes - before
         if status == "solved":
@@ -118,23 +117,20 @@ class Hunt:
         spent = strategy.colors if self._quota else ()
         self._levels = schedule.branching(puzzle, self._cells, at_once > 1, frame_breaks, spent)
         self._plan_allowance()
-        weights = strategy.weights(puzzle)
-        rules = Rules(
-            self._allowance, [at_once] * len(self._cells), frame_breaks, weights, self._quota, self._random.next()
-        )
+        per_cell = [at_once] * len(self._cells)
+        rules = Rules(self._allowance, per_cell, frame_breaks, self._weights, self._quota, self._random.next())
         self._search = Search.from_plan(Plan.whole(puzzle, self._cells, rules), self._backend)
         self._changed_at = self._windows
-        self._completed = self._deep_nodes = self._judged = 0
+        self._completed, self._judge = 0, Judge(self._search.nodes_per_depth)
         self._reopen(self._search)
         return self._search
 
     def _reopen(self, search: Search) -> None:
-        """Start an attempt from a first row drawn at random, favoured pieces first."""
-        weights, trail = self._strategy.weights(self.puzzle), list[int]()
-        while len(trail) < min(self.puzzle.width, len(self._cells) // 8) and (options := search.options(trail)):
-            trail.append(max(self._random.shuffled(options), key=lambda code: weights[code >> 2] > 0))
+        """Start an attempt from a few placements drawn at random."""
+        trail: list[int] = []
+        while len(trail) < min(_OPENING, len(self._cells) // 8) and (options := search.options(trail)):
+            trail.append(max(options, key=lambda code: self._weights[code] + self._random.below(_OPENING_NOISE)))
         search.resume_from(trail)
-        self._recent: float | None = None
         self.attempts += 1
 
     def _review(self, search: Search) -> None:
@@ -151,21 +147,22 @@ class Hunt:
         elif not self._quota and self._windows - self._changed_at > 2 + self._windows // 8:
             # The model is rough on puzzles unlike the official one, so when nothing improves, other widths get a turn.
             self._widened, self._search = (self._widened + 1) % 8, None
+        elif self._quota and (slack := self._slack_needed(per_depth)):
+            self._strictness, self._search = self._strictness - slack, None
         elif self._windows in (_WARM_UP_WINDOWS, 6 * _WARM_UP_WINDOWS) or self._windows % _WINDOWS_A_SHUFFLE == 0:
-            if not self._deep_nodes:  # nothing got far: ask for less
-                self._strictness *= 0.97
-                self._widened += self._windows > _WARM_UP_WINDOWS
             self._search = None
-        else:
-            if self._planned_for != self._mismatches:
-                self._plan_allowance()
-            if not self._worth_going_on(per_depth[int(len(per_depth) * _LANDMARK)]):
-                self._reopen(search)
+        elif self._planned_for != self._mismatches:
+            self._plan_allowance()
+            self._judge = Judge(per_depth)
+        elif not self._judge.keeps(per_depth):
+            self._reopen(search)
 
-    def _worth_going_on(self, deep_nodes: int) -> bool:
-        found, self._deep_nodes, self._judged = deep_nodes - self._deep_nodes, deep_nodes, self._judged + 1
-        self._recent = found if self._recent is None else _MEMORY * self._recent + (1 - _MEMORY) * found
-        return self._recent > _KEEP * deep_nodes / self._judged
+    def _slack_needed(self, per_depth: Sequence[int]) -> float:
+        """The quota was tuned on one puzzle. On another it may let too little through, and must then ask for less."""
+        nodes, through = sum(per_depth), sum(per_depth[len(self._quota) :])
+        if self._windows <= _WARM_UP_WINDOWS:
+            return 0.0 if through or nodes < 8 * _WINDOW else 0.04
+        return 0.0 if through > nodes / 20 or nodes < 150 * _WINDOW else 0.01 if through else 0.03
 
 
 def worker_seed(seed: int, worker: int) -> int:

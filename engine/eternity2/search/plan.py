@@ -1,6 +1,5 @@
 """The plan: for each depth, the cell to fill, what is known around it, and where its candidates are listed."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -27,17 +26,24 @@ class TableKey(NamedTuple):
 
     rim: tuple[bool, ...]
     sides: tuple[int, ...]
-    breakable: tuple[bool, ...]
+    lenient: bool  # cells that may mismatch come late, and gain from tables thinned later than the others
 
 
 Table = dict[tuple[int, ...], list[int]]  # colours wanted on the looked-up sides -> cell codes, in the order tried
 
 
+class Lookup(NamedTuple):
+    """One list of candidates: those that match on `keys` and do not on `broken`."""
+
+    table: TableKey
+    keys: tuple[Known, ...]  # the most recently filled first
+    broken: Known | None = None
+
+
 class Level(NamedTuple):
     cell: int
-    keys: tuple[Known, ...]  # looked up in the table; the most recently filled first
+    lookups: tuple[Lookup, ...]  # the exact fits, then a list for each of their keys that may mismatch
     checks: tuple[Known, ...]  # compared afterwards
-    table: TableKey
 
 
 class Plan:
@@ -47,7 +53,8 @@ class Plan:
         self.start, self.puzzle, self.rules = start, start.puzzle, rules
         self.levels = tuple(self._levels([cell for cell in order if start.cells[cell] == EMPTY]))
         self._by_rim = self._free_codes_by_rim()
-        self.tables = {key: self._table(key) for key in dict.fromkeys(level.table for level in self.levels)}
+        keys = dict.fromkeys(lookup.table for level in self.levels for lookup in level.lookups)
+        self.tables = {key: self._table(key) for key in keys}
 
     @classmethod
     def whole(cls, puzzle: Puzzle, order: Sequence[int], rules: Rules = EXACT) -> "Plan":
@@ -64,16 +71,24 @@ class Plan:
 
     def candidates(self, depth: int, cells: Sequence[int]) -> list[int]:
         """The codes listed for this depth when the board holds `cells`, whether or not their pieces are free."""
-        level, faces = self.levels[depth], self.puzzle.faces
-        wanted = tuple(faces[cells[known.neighbour]][opposite(known.side)] for known in level.keys)
-        return self.tables[level.table].get(wanted, [])
+        exact, *others = self.levels[depth].lookups
+        codes = self.listed(exact, cells)
+        if not others:
+            return codes
+        return codes + [code for lookup in others for code in self.listed(lookup, cells) if code not in codes]
+
+    def listed(self, lookup: Lookup, cells: Sequence[int]) -> list[int]:
+        """The table's own list, which still holds the codes that match on the broken side."""
+        faces = self.puzzle.faces
+        wanted = tuple(faces[cells[known.neighbour]][opposite(known.side)] for known in lookup.keys)
+        return self.tables[lookup.table].get(wanted, [])
 
     def mismatches(self, depth: int, code: int, cells: Sequence[int]) -> list[Known]:
         """The known sides that `code` does not match at this depth."""
         level, faces = self.levels[depth], self.puzzle.faces
         return [
             known
-            for known in level.keys + level.checks
+            for known in level.lookups[0].keys + level.checks
             if faces[code][known.side] != faces[cells[known.neighbour]][opposite(known.side)]
         ]
 
@@ -98,11 +113,12 @@ class Plan:
                 if other is not None and other in filled_at
             ]
             known.sort(key=lambda k: -filled_at[k.neighbour])
-            # If both of two keys could mismatch, every list would hold every piece.
-            key_count = (1 + few_colors) if not lenient else (1 + (rules.at_once(depth) == 1)) if few_colors else 0
-            keys, checks = tuple(known[:key_count]), tuple(known[key_count:])
-            table = TableKey(grid.rim(cell), tuple(k.side for k in keys), tuple(k.breakable for k in keys))
-            yield Level(cell, keys, checks, table)
+            key_count = 2 if few_colors and (not lenient or rules.at_once(depth) == 1) else 1  # one key at most breaks
+            lookups = []
+            for broken in (None, *(k for k in known[:key_count] if k.breakable)):
+                keys = tuple(k for k in known[:key_count] if k != broken)
+                lookups.append(Lookup(TableKey(grid.rim(cell), tuple(k.side for k in keys), lenient), keys, broken))
+            yield Level(cell, tuple(lookups), tuple(known[key_count:]))
             filled_at[cell] = depth
 
     def _free_codes_by_rim(self) -> dict[tuple[bool, ...], list[int]]:
@@ -117,23 +133,7 @@ class Plan:
         return by_rim
 
     def _table(self, key: TableKey) -> Table:
-        faces, codes = self.puzzle.faces, self._by_rim.get(key.rim, [])
-        shown = [tuple(faces[code][side] for side in key.sides) for code in codes]
         table: Table = {}
-        for code, colors in zip(codes, shown, strict=True):
-            table.setdefault(colors, []).append(code)
-        others = {i: self._colors_facing(key, i) for i, breakable in enumerate(key.breakable) if breakable}
-        for (code, colors), (i, possible) in itertools.product(zip(codes, shown, strict=True), others.items()):
-            for color in possible:
-                if color != colors[i]:
-                    table.setdefault((*colors[:i], color, *colors[i + 1 :]), []).append(code)
+        for code in self._by_rim.get(key.rim, []):
+            table.setdefault(tuple(self.puzzle.faces[code][side] for side in key.sides), []).append(code)
         return table
-
-    def _colors_facing(self, key: TableKey, index: int) -> list[int]:
-        """Every colour that a neighbour can show to this key of the table."""
-        grid, faces, side = self.puzzle.grid, self.puzzle.faces, opposite(key.sides[index])
-        neighbours = {level.keys[index].neighbour for level in self.levels if level.table == key}
-        codes = {self.start.cells[cell] for cell in neighbours} - {EMPTY}
-        for rim in {grid.rim(cell) for cell in neighbours if self.start.cells[cell] == EMPTY}:
-            codes.update(self._by_rim.get(rim, ()))
-        return sorted({faces[code][side] for code in codes})

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 class Rules:
     """Depths count the free cells, from 0. The defaults give the exact search.
 
-    Candidates are tried with the fewest looked-up mismatches first, then the greatest weight, then by `seed`.
+    Candidates are tried list by list (see `plan.Level`), and within one by the greatest weight, then by `seed`.
     """
 
     allowance: Sequence[int] = ()  # for each depth, the most mismatches made so far; never decreasing
     per_cell: Sequence[int] = ()  # for each depth, the most mismatches that its placement may make; 1 by default
     frame_breaks: bool = False  # whether joins along the rim may mismatch too
-    weights: Sequence[int] = ()  # for each piece, 0 to 255
+    weights: Sequence[int] = ()  # for each cell code, 0 to 255
     quota: Sequence[int] = ()  # for the first depths, the least weight placed so far
     seed: int | None = None
 
@@ -25,7 +25,7 @@ class Rules:
         return self.per_cell[depth] if self.per_cell else 1
 
     def weight(self, code: int) -> int:
-        return self.weights[code >> 2] if self.weights else 0
+        return self.weights[code] if self.weights else 0
 
 
 EXACT = Rules()

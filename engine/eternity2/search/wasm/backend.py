@@ -1,6 +1,8 @@
 """Drives the emitted program: copies a search's state in and out, and keeps its gates tuned."""
 
+import math
 import struct
+from collections.abc import Sequence
 
 from ...model.pieces import EMPTY
 from ..plan import Plan
@@ -63,7 +65,7 @@ class CompiledBackend:
         if deepest > len(state.deepest):
             state.deepest = self._codes(layout.deepest_trail, deepest)
         self._loaded = self._signature(list_at)
-        self._gates.observe(counts, budget)
+        self._gates.observe(counts)
         codes = self._codes(layout.solutions, counts[-1] * list_at)
         return [tuple(codes[start : start + list_at]) for start in range(0, len(codes), len(counts))]
 
@@ -80,20 +82,21 @@ class CompiledBackend:
         totals, rules = plan.totals(state.trail, cells), plan.rules
         frames = bytearray()
         for depth, level in enumerate(plan.levels):
-            entry, so_far = bytes(at.ENTRY.size), (0, 0)
+            entry, number, so_far = bytes(at.ENTRY.size), 0, (0, 0)
             if depth < len(state.trail):
-                code, listed, so_far = state.trail[depth], plan.candidates(depth, cells), totals[depth + 1]
-                later = len(listed) - 1 - listed.index(code) if depth >= state.floor else 0
-                entry = layout.entry(code, self._ends[id(listed)] + at.ENTRY.size * (later - 1) if later else 0)
-            place = layout.places[level.table]
-            table = place.thin if level.table in gates and gates[level.table] <= depth else place.full
+                (entry, number), so_far = self._cursor(depth, cells), totals[depth + 1]
+            tables = [0] * at.LOOKUPS
+            for index, (key, *_) in enumerate(level.lookups):
+                tables[index] = (
+                    layout.places[key].thin if gates.get(key, math.inf) <= depth else layout.places[key].full
+                )
             is_gate = depth + 1 in gates.values()
             alarm = depth >= len(state.deepest) or depth + 1 == list_at or is_gate
             limits = (
                 rules.quota[depth] if depth < len(rules.quota) else 0,
                 state.allowance[depth] if state.allowance else rules.allowed(depth),
             )
-            frames += entry + at.FRAME_REST.pack(table, 0, -alarm, is_gate, *so_far, *limits)
+            frames += entry + at.FRAME_REST.pack(0, -alarm, is_gate, *so_far, *limits, number, *tables)
         self._instance.write(layout.frames, bytes(frames))
         self._instance.write(layout.records, b"".join(layout.record(key, gates.get(key, 0)) for key in layout.places))
         self._instance.write(at.DEPTH, struct.pack("<3I", len(state.trail), len(state.deepest), list_at))
@@ -101,6 +104,16 @@ class CompiledBackend:
             self._mark_used(state.trail[:gate])
             self._instance.call("thin", gate)
         self._mark_used(state.trail)
+
+    def _cursor(self, depth: int, cells: Sequence[int]) -> tuple[bytes, int]:
+        """The entry placed at this depth, linked to the rest of its list, and the number of that list."""
+        code, lookups = self.state.trail[depth], self.plan.levels[depth].lookups
+        if depth < self.state.floor:
+            return self._layout.entry(code), len(lookups) - 1
+        lists = (self.plan.listed(lookup, cells) for lookup in lookups)
+        number, listed = next((number, listed) for number, listed in enumerate(lists) if code in listed)
+        later = len(listed) - 1 - listed.index(code)
+        return self._layout.entry(code, self._ends[id(listed)] + at.ENTRY.size * (later - 1) if later else 0), number
 
     def _mark_used(self, codes: list[int]) -> None:
         used = bytearray(b"\1" + bytes(self.plan.puzzle.grid.size))

@@ -4,7 +4,7 @@ The code holds addresses only. Pieces, clue colours and limits are in memory, so
 """
 
 from ...model.pieces import opposite
-from ..plan import Known
+from ..plan import Known, Lookup
 from . import layout as at
 from .assembler import Expr, Function, Value, call, load, module, select
 from .layout import Layout
@@ -29,7 +29,7 @@ class _Nest:
         self.levels = layout.plan.levels
         self.function = f = Function("nest", 2)
         self.replay, self.budget = f.parameters
-        self.weight, self.breaks = f.local(), f.local()
+        self.weight, self.breaks, self.lookup = f.local(), f.local(), f.local()
         self.entry, self.piece, self.following, self.carried, self.reached = (f.local() for _ in range(5))
 
         # Read, not written as constants: Cranelift would hoist a copy of each out of every loop, and spill them all.
@@ -48,7 +48,7 @@ class _Nest:
     def _descend(self, depth: int) -> int:
         """Open this level's loop and place its next candidate. What is emitted next runs with that piece down."""
         f, frame = self.function, self.layout.frame(depth)
-        f.set(self.entry, self._first_candidate(depth))
+        self._start_list(depth, 0)
         dead_end = f.open_block()
         level = f.open_loop()
         with f.block() as placed:
@@ -56,60 +56,77 @@ class _Nest:
                 f.set(self.replay, self.replay - 1)
                 self._carry(depth, frame)
                 f.jump(placed)
-            self._scan(depth, dead_end)
+            self._find(depth, dead_end)
             self._carry(depth, self.entry)
             self._place(depth)
         return level
 
-    def _first_candidate(self, depth: int) -> Expr:
-        address = load(self.layout.frame(depth) + at.TABLE)
-        for index, known in reversed(list(enumerate(self.levels[depth].keys))):
-            color = self.carried if known == self._carried_key(depth) else load(self.layout.color_of(known), size=2)
+    def _start_list(self, depth: int, number: int) -> None:
+        lookups, address = self.levels[depth].lookups, load(self.layout.frame(depth) + at.TABLES + 4 * number)
+        for index, known in reversed(list(enumerate(lookups[number].keys))):
+            carried = number == 0 and known == self._carried_key(depth)
+            color = self.carried if carried else load(self.layout.color_of(known), size=2)
             address += color * self.layout.stride if index else color
-        return address
+        self.function.set(self.entry, address)
+        if len(lookups) > 1:
+            self.function.set(self.lookup, number)
 
     def _carried_key(self, depth: int) -> Known | None:
         """The key that comes from the piece just placed. It is on the critical path, so it stays in a register."""
-        keys = self.levels[depth].keys if 0 < depth < len(self.levels) else ()
+        keys = self.levels[depth].lookups[0].keys if 0 < depth < len(self.levels) else ()
         return keys[0] if keys and keys[0].neighbour == self.levels[depth - 1].cell else None
 
     def _carry(self, depth: int, entry: Value) -> None:
         if known := self._carried_key(depth + 1):
             self.function.set(self.carried, load(at.side(opposite(known.side)), entry, 2))
 
-    def _scan(self, depth: int, dead_end: int) -> None:
+    def _find(self, depth: int, dead_end: int) -> None:
+        """Go on from `entry` to a candidate that fits, through the rest of its list and then the later lists."""
+        f, lookups = self.function, self.levels[depth].lookups
+        with f.block() as found:
+            for number, lookup in enumerate(lookups):
+                if len(lookups) == 1:
+                    self._scan(depth, lookup, found, dead_end, dead_end)
+                    break
+                with f.when(self.lookup.eq(number)):
+                    with f.block() as spent:
+                        f.jump(spent, self.entry.is_zero())
+                        self._scan(depth, lookup, found, spent, dead_end)
+                    if number + 1 < len(lookups):
+                        self._start_list(depth, number + 1)
+            f.jump(dead_end)
+
+    def _scan(self, depth: int, lookup: Lookup, found: int, spent: int, dead_end: int) -> None:
         f, rules, level = self.function, self.layout.plan.rules, self.levels[depth]
-        with f.block() as found, f.loop() as scan:
+        if rules.allowed(depth):
+            f.set(self.breaks, self._so_far(depth, at.BREAKS_SO_FAR) + bool(lookup.broken))
+            f.jump(dead_end, self.breaks.gt(load(self.layout.frame(depth) + at.ALLOWANCE)))
+        with f.loop() as scan:
             f.set(self.piece, load(at.PIECE, self.entry, 2))
             f.set(self.following, load(at.NEXT, self.entry))
             refused = load(at.USED, self.piece, 1)
             for known in level.checks:
                 if not known.breakable:
                     refused |= self._differs(known)
-            if rules.allowed(depth):
-                refused = self._count_breaks(depth, dead_end, refused)
+            if lookup.broken:
+                refused |= self._differs(lookup.broken).is_zero()
+            if any(known.breakable for known in level.checks):
+                refused |= self._breaks_too_many(depth, lookup)
             if depth < len(rules.quota):
                 f.set(self.weight, self._so_far(depth, at.WEIGHT_SO_FAR) + load(at.WEIGHT, self.entry, 1))
-                short = self.weight.lt(load(self.layout.frame(depth) + at.QUOTA))
-                if any(level.table.breakable):
-                    refused |= short
-                elif rules.quota[depth]:
-                    f.jump(dead_end, short)  # the list is in order of weight, so the rest is short too
+                if rules.quota[depth]:  # the list is in order of weight, so after one falls short the rest does
+                    f.jump(spent, self.weight.lt(load(self.layout.frame(depth) + at.QUOTA)))
             f.jump(found, refused.is_zero())
             f.set(self.entry, self.following)
             f.jump(scan, self.entry)
-            f.jump(dead_end)
+            f.jump(spent)
 
-    def _count_breaks(self, depth: int, dead_end: int, refused: Expr) -> Expr:
+    def _breaks_too_many(self, depth: int, lookup: Lookup) -> Expr:
         f, rules = self.function, self.layout.plan.rules
         allowance, before = load(self.layout.frame(depth) + at.ALLOWANCE), self._so_far(depth, at.BREAKS_SO_FAR)
-        f.set(self.breaks, before + (load(at.TAG, self.entry, 1) >> 2))
-        f.jump(dead_end, self.breaks.gt(allowance))  # exact fits come first, so the rest is over too
-        if not (checks := [known for known in self.levels[depth].checks if known.breakable]):
-            return refused
-        for known in checks:
-            f.set(self.breaks, self.breaks + self._differs(known).ne(0))
-        return refused | self.breaks.gt(allowance) | (self.breaks - before).gt(rules.at_once(depth))
+        checked = (self._differs(known).ne(0) for known in self.levels[depth].checks if known.breakable)
+        f.set(self.breaks, sum(checked, before + bool(lookup.broken)))
+        return self.breaks.gt(allowance) | (self.breaks - before).gt(rules.at_once(depth))
 
     def _differs(self, known: Known) -> Expr:
         return load(at.side(known.side), self.entry, 2) ^ load(self.layout.color_of(known), size=2)
@@ -122,8 +139,10 @@ class _Nest:
         f.store(frame, load(0, self.entry, 8), size=8)
         # Field by field: a load is forwarded fastest from a store of its own size.
         f.store(frame + at.PIECE, self.piece, size=2)
-        f.store(frame + at.TAG, load(at.TAG, self.entry, 2), size=2)
+        f.store(frame + at.ROTATION, load(at.ROTATION, self.entry, 2), size=2)
         f.store(frame + at.NEXT, self.following)
+        if len(self.levels[depth].lookups) > 1:
+            f.store(frame + at.LOOKUP, self.lookup)
         if depth < len(self.layout.plan.rules.quota):
             f.store(frame + at.WEIGHT_SO_FAR, self.weight)
         if self.layout.plan.rules.allowed(depth):
@@ -139,6 +158,9 @@ class _Nest:
         f, frame = self.function, self.layout.frame(depth)
         f.store(at.USED, self.free, load(frame + at.PIECE, size=2), 1)
         f.set(self.entry, load(frame + at.NEXT))
+        if len(self.levels[depth].lookups) > 1:
+            f.set(self.lookup, load(frame + at.LOOKUP))
+            f.jump(level)
         f.jump(level, self.entry)
         f.close()
         f.close()
@@ -184,8 +206,13 @@ def _run(layout: Layout) -> Function:
     def save_trail(address: Value) -> None:
         f.set(index, 0)
         with f.loop() as copy:
-            piece, tag = (load(layout.frames + field, index * at.FRAME, 2) for field in (at.PIECE, at.TAG))
-            f.store(0, (piece - 1) * 4 + (tag & 3), index * at.CODE + address, at.CODE)
+            piece = load(layout.frames + at.PIECE, index * at.FRAME, 2) - 1
+            f.store(
+                0,
+                piece * 4 + load(layout.frames + at.ROTATION, index * at.FRAME, 1),
+                index * at.CODE + address,
+                at.CODE,
+            )
             f.set(index, index + 1)
             f.jump(copy, index.lt(depth))
 

@@ -16,14 +16,16 @@ from ...model.pieces import EMPTY, opposite
 from ..plan import Known, Plan, TableKey
 
 # An entry: four colours, each times the size of an entry so that it indexes a table as it is; then these.
-# PIECE counts from 1. TAG is 4 times the looked-up mismatches, plus the rotation.
+# PIECE counts from 1.
 ENTRY = struct.Struct("<4HHBBI")
-PIECE, TAG, WEIGHT, NEXT = 8, 10, 11, 12
+PIECE, ROTATION, WEIGHT, NEXT = 8, 10, 11, 12
 
 # A frame, one for each level and then one for each pinned cell: a copy of the entry placed there, and then these.
 # Keeping them side by side matters: as separate arrays, their addresses alias in the processor and halve the speed.
-FRAME_REST = struct.Struct("<IIiIIIIi")
-TABLE, COUNT, ALARM, IS_GATE, WEIGHT_SO_FAR, BREAKS_SO_FAR, QUOTA, ALLOWANCE = range(16, 48, 4)
+# LOOKUP says which of the level's lists the entry came from, and TABLES holds an address for each.
+LOOKUPS = 3
+FRAME_REST = struct.Struct(f"<IiIIIIiI{LOOKUPS}I4x")
+COUNT, ALARM, IS_GATE, WEIGHT_SO_FAR, BREAKS_SO_FAR, QUOTA, ALLOWANCE, LOOKUP, TABLES = range(16, 52, 4)
 FRAME = ENTRY.size + FRAME_REST.size
 
 # A record for each table, which tells the program when and how to thin it. A gate is a depth from 1; 0 is none.
@@ -37,8 +39,6 @@ USED = 64
 # The program reports trails as cell codes: the current one, the deepest, and the solutions of one call.
 CODE = 2  # bytes
 MAX_SOLUTIONS = 256
-
-_ADDRESS = struct.Struct("<I").pack
 
 
 def side(index: int) -> int:
@@ -85,29 +85,23 @@ class Layout:
         """The address of the colour that a filled neighbour turns towards us."""
         return self.frame_of[known.neighbour] + side(opposite(known.side))
 
-    def entry(self, code: int, following: int = 0, breaks: int = 0) -> bytes:
+    def entry(self, code: int, following: int = 0) -> bytes:
         colors = [color * ENTRY.size for color in self.plan.puzzle.faces[code]]
-        return ENTRY.pack(*colors, (code >> 2) + 1, 4 * breaks + (code & 3), self.plan.rules.weight(code), following)
+        return ENTRY.pack(*colors, (code >> 2) + 1, code & 3, self.plan.rules.weight(code), following)
 
     def table(self, key: TableKey, ends: dict[int, int]) -> bytes:
         """The bytes from `full` to `thin`. Notes in `ends`, by the `id` of each list, where its last entry lies."""
-        place, faces = self.places[key], self.plan.puzzle.faces
+        place = self.places[key]
         heads, tails, sources = bytearray(place.full_tails - place.full), bytearray(), bytearray()
-        fronts: dict[int, tuple[tuple[int, ...], bytes, bytes]] = {}  # an entry up to NEXT, matching and not
         for colors, codes in self.plan.tables[key].items():
             head = ENTRY.size * sum(color * self.stride**i for i, color in enumerate(colors))
-            address, thin_head = 0, _ADDRESS(place.thin + head)
+            address = 0
             ends[id(codes)] = place.full_tails + len(tails)
             for code in reversed(codes):
-                if code not in fronts:
-                    shown = tuple(faces[code][side] for side in key.sides)
-                    fronts[code] = shown, self.entry(code)[:NEXT], self.entry(code, breaks=1)[:NEXT]
-                shown, matching, mismatching = fronts[code]
-                front = matching if shown == colors else mismatching
-                entry = front + _ADDRESS(address)
+                entry = self.entry(code, address)
                 address = place.full_tails + len(tails)
                 tails += entry
-                sources += front + thin_head
+                sources += self.entry(code, place.thin + head)
             heads[head : head + ENTRY.size] = entry
         return bytes(heads + tails + sources)
 
