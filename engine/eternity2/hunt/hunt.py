@@ -21,9 +21,10 @@ from .strategy import Strategy, choose_strategy
 # Every decision falls on a count of nodes, so a seed gives the same boards on any machine. The values come from
 # experiments on the official puzzle: see docs/performance.md.
 _WINDOW = 1_000_000  # nodes after which an attempt is judged
-_ENTRY_COST = 3000  # what the schedule is told that each way through the quota costs, in nodes
+_ENTRY_COST = 6000  # what the schedule is told that each way through the quota costs, in nodes
 _WARM_UP_WINDOWS, _WARM_UP_STRICTNESS = 25, 0.93  # a looser quota at first, for a good board soon
-_WINDOWS_A_SHUFFLE = 1500
+_LEAST_STRICTNESS = 0.5
+_WINDOWS_A_SHUFFLE = 10_000
 _OPENING, _OPENING_NOISE = 10, 20  # an attempt's first placements are the heaviest, give or take this much weight
 
 
@@ -42,7 +43,8 @@ class Hunt:
         self._backend, self._random = backend, Random(whole_number("seed", seed))
         free = strategy.free(puzzle)
         self._indexes, self._cells = [index for index, _ in free], [cell for _, cell in free]
-        self._weights, self._strictness = strategy.weights(puzzle), 1.0
+        self._weights = strategy.weights(puzzle)
+        self._strictness = _WARM_UP_STRICTNESS
         self._widened = 0  # how many times the tree has proved too small or too hard
         self._windows = self._changed_at = 0
         self._search: Search | None = None
@@ -109,9 +111,7 @@ class Hunt:
     def _prepare(self) -> Search:
         """Shuffle the candidates and compile. Each widening loosens the rules."""
         strategy, puzzle = self._strategy, self.puzzle
-        warming_up = self._windows < _WARM_UP_WINDOWS and strategy.unlocks is None
-        strictness = self._strictness * (_WARM_UP_STRICTNESS if warming_up else 1)
-        self._quota = strategy.quota(puzzle, strictness) if self._widened < 2 else []
+        self._quota = strategy.quota(puzzle, self._strictness) if self._widened < 2 else []
         at_once = 1 if self._widened < 2 else 2 if self._widened < 6 else 4
         frame_breaks = self._widened > 2 or not schedule.has_easy_frame(puzzle)
         spent = strategy.colors if self._quota else ()
@@ -142,14 +142,16 @@ class Hunt:
         if self._strategy.unlocks is not None:
             if search.exhausted or search.nodes % self._strategy.attempt_nodes == 0:
                 self._search = None
+        elif self._windows == _WARM_UP_WINDOWS:
+            self._strictness, self._search = 1.0, None
+        elif self._quota and (slack := self._slack_needed(search)):
+            self._strictness, self._search = self._strictness - slack, None
         elif search.exhausted:
             self._widened, self._search = min(self._widened + 1, 30), None
         elif not self._quota and self._windows - self._changed_at > 2 + self._windows // 8:
             # The model is rough on puzzles unlike the official one, so when nothing improves, other widths get a turn.
             self._widened, self._search = (self._widened + 1) % 8, None
-        elif self._quota and (slack := self._slack_needed(per_depth)):
-            self._strictness, self._search = self._strictness - slack, None
-        elif self._windows in (_WARM_UP_WINDOWS, 6 * _WARM_UP_WINDOWS) or self._windows % _WINDOWS_A_SHUFFLE == 0:
+        elif self._windows % _WINDOWS_A_SHUFFLE == 0:
             self._search = None
         elif self._planned_for != self._mismatches:
             self._plan_allowance()
@@ -157,12 +159,13 @@ class Hunt:
         elif not self._judge.keeps(per_depth):
             self._reopen(search)
 
-    def _slack_needed(self, per_depth: Sequence[int]) -> float:
-        """The quota was tuned on one puzzle. On another it may let too little through, and must then ask for less."""
-        nodes, through = sum(per_depth), sum(per_depth[len(self._quota) :])
-        if self._windows <= _WARM_UP_WINDOWS:
-            return 0.0 if through or nodes < 8 * _WINDOW else 0.04
-        return 0.0 if through > nodes / 20 or nodes < 150 * _WINDOW else 0.01 if through else 0.03
+    def _slack_needed(self, search: Search) -> float:
+        """How much less to ask of a quota that lets too little through."""
+        through, warming_up = sum(search.nodes_per_depth[len(self._quota) :]), self._windows < _WARM_UP_WINDOWS
+        waited = search.exhausted or search.nodes >= (5 * _WINDOW if warming_up else self._strategy.patience)
+        if through > search.nodes / 20 or not waited or self._strictness < _LEAST_STRICTNESS:
+            return 0.0
+        return 0.04 if warming_up or not through else 0.01
 
 
 def worker_seed(seed: int, worker: int) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 _LANDMARKS = (200 / 256, 224 / 256, 232 / 256, 240 / 256)  # shares of the full depth
 _SPAN = 4  # levels counted at each, since a single one can be thin by chance of the schedule
-_KEEP, _MEMORY = 0.2, 0.85  # an attempt goes on while its fading average beats this share of everyone's
+_KEEP, _MEMORY = 0.35, 0.965  # an attempt goes on while its fading average beats this share of everyone's
 
 
 class Judge:

@@ -29,16 +29,18 @@ _BY_SIDE = (3, 3, 1, 1)
 _FAVOURED, _FOURTH = 4, 1
 
 # Our quotas on the official set: the weight of all its free pieces, and the least weight after every fourth cell.
-# They are the cut-offs of a beam search some 10^9 boards wide, estimated by sampling it, so that the tree is about as
-# wide at every depth. One that is 1% stricter at its end finds several times fewer boards.
+# They are the cut-offs of a beam search some 10^9 boards wide, estimated by sampling it, and then adjusted by timed
+# hunts, so that the tree is about as wide at every depth. One that is 1% stricter finds several times fewer boards.
 _STEP = 4
 _ONE_CLUE = 1068, (
-    0, 0, 136, 194, 252, 311, 365, 405, 456, 500, 541, 569, 608, 641, 672, 693, 726, 751, 775, 792, 817,
-    839, 858, 872, 892, 903, 903, 906, 925, 939, 940, 949, 964, 975, 981, 986, 996, 999, 1002, 1005, 1012, 1014,
+    0, 0, 136, 195, 253, 312, 366, 406, 458, 502, 543, 571, 610, 643, 674, 696,
+    729, 754, 778, 795, 820, 842, 861, 875, 895, 906, 906, 910, 929, 943, 944, 953,
+    968, 979, 985, 990, 1000, 1003, 1006, 1009, 1017, 1019, 1021, 1023, 1025, 1028, 1030, 1032,
 )  # fmt: skip
 _FIVE_CLUES = 1042, (
-    0, 0, 0, 0, 198, 262, 321, 376, 389, 389, 455, 480, 532, 572, 609, 635, 668, 696, 724, 743, 770,
-    792, 813, 826, 847, 860, 860, 865, 891, 898, 898, 904, 921, 933, 934, 940, 948, 951, 954, 955, 960, 961,
+    0, 0, 0, 0, 198, 262, 321, 376, 389, 389, 455, 480, 532, 572, 609, 635,
+    668, 696, 724, 743, 770, 792, 813, 826, 847, 860, 860, 865, 891, 898, 898, 904,
+    921, 933, 934, 940, 948, 951, 954, 955, 960, 961, 962, 964, 965, 967, 968, 970,
 )  # fmt: skip
 
 

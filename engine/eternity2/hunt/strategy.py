@@ -22,6 +22,7 @@ class Strategy:
     colors: tuple[int, ...] = ()
     unlocks: Sequence[int] | None = None  # a fixed schedule: the index at which each mismatch becomes allowed
     attempt_nodes: int = 25 * 10**9  # under a fixed schedule
+    patience: int = 60 * 10**6  # nodes before a quota that lets too little through is loosened
 
     def free(self, puzzle: Puzzle) -> list[tuple[int, int]]:
         """(index, cell) for each cell that is not pinned."""
@@ -80,4 +81,7 @@ def choose_strategy(puzzle: Puzzle, preset: str = "auto") -> Strategy:
         return _Blackwood(comb(grid, 11, 5, 12), _BLACKWOOD_COLORS, _BLACKWOOD_UNLOCKS)
     colors = quota.favoured_colors(puzzle)
     order = comb(grid, max(0, grid.height - 4), 0, max(0, grid.width - 4), bool(colors) and len(puzzle.clues) > 1)
+    official = named_puzzle("official")
+    if puzzle in (official, official.with_clues("starter")):  # the quotas were made for these; good openings are rare
+        return Strategy(order, colors, patience=1500 * 10**6)
     return Strategy(order, colors)
