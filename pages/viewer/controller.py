@@ -63,12 +63,16 @@ class Controller(Page):
             self.changed("record")
         elif any(name.startswith("board_") or name in ("puzzle", "puzzle_size") for name in map(str.lower, link)):
             if not self.importer.load(js.location.href):
-                self.find("#bad-link").textContent = self.t("viewer.bad_link", reason=self.importer.fault)
+                self.refuse_link(self.importer.fault)
         else:
             try:
                 self.open_known(link.get("record", "blackwood-470"))
             except Eternity2Error as error:
-                self.find("#bad-link").textContent = self.t("viewer.bad_link", reason=error.message)
+                self.refuse_link(error.message)
+
+    def refuse_link(self, reason: object) -> None:
+        notice = self.find("#bad-link")
+        notice.textContent, notice.hidden = self.t("viewer.bad_link", reason=reason), False
 
     @property
     def board(self) -> Board:
@@ -106,7 +110,8 @@ class Controller(Page):
             self.job.cancel()
         self.spotlight = set()
         self.set_value("record", "")
-        for note in ("#credit", "#refilled", "#losses", "#bad-link"):
+        self.find("#bad-link").hidden = True
+        for note in ("#credit", "#refilled", "#losses"):
             self.find(note).textContent = ""
         try:
             fragment = f"#{link_query(self.board, self.labels)}"
