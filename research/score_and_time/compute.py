@@ -8,7 +8,8 @@ from typing import Any
 from eternity2 import Hunt, named_puzzle
 
 CHECKED = False
-SEEDS, BUDGET = (1, 2, 3, 4, 5), 900_000_000
+SEEDS, BUDGET = (1, 2, 3, 4, 5), 400_000_000
+MINUTE = 3_600_000_000  # nodes: the same hunts go on this far, to put the line to the test
 LOWEST, TARGET = 455, 471
 
 
@@ -41,10 +42,12 @@ def summarise(runs: list[list[int]]) -> dict[str, Any]:
         "medians": medians,
         "fit": _fit(medians, top - 4),
         "windows": [_fit(medians, start) for start in range(LOWEST, top - 1)],
-        "seeds": [_fit(run, top - 4) for run in runs],
+        "seeds": [_fit(run, LOWEST + len(run) - 5) for run in runs],
     }
 
 
 def compute() -> dict[str, Any]:
     puzzle = named_puzzle("official").with_clues("starter")
-    return summarise([first_nodes(Hunt(puzzle, seed), BUDGET) for seed in SEEDS])
+    whole = [first_nodes(Hunt(puzzle, seed), MINUTE) for seed in SEEDS]
+    test = {"minute": MINUTE, "minute_scores": [LOWEST + len(run) - 1 for run in whole]}
+    return summarise([[nodes for nodes in run if nodes <= BUDGET] for run in whole]) | test
