@@ -1,6 +1,5 @@
 """Drives the emitted program: copies a search's state in and out, and keeps its gates tuned."""
 
-import math
 import struct
 from collections.abc import Sequence
 
@@ -86,10 +85,9 @@ class CompiledBackend:
             if depth < len(state.trail):
                 (entry, number), so_far = self._cursor(depth, cells), totals[depth + 1]
             tables = [0] * at.LOOKUPS
-            for index, (key, *_) in enumerate(level.lookups):
-                tables[index] = (
-                    layout.places[key].thin if gates.get(key, math.inf) <= depth else layout.places[key].full
-                )
+            for index, lookup in enumerate(level.lookups):
+                place, thinned = layout.places[lookup.table], lookup.table in gates and gates[lookup.table] <= depth
+                tables[index] = place.thin if thinned else place.full
             is_gate = depth + 1 in gates.values()
             alarm = depth >= len(state.deepest) or depth + 1 == list_at or is_gate
             limits = (

@@ -84,17 +84,21 @@ class _Nest:
         """Go on from `entry` to a candidate that fits, through the rest of its list and then the later lists."""
         f, lookups = self.function, self.levels[depth].lookups
         with f.block() as found:
-            for number, lookup in enumerate(lookups):
-                if len(lookups) == 1:
-                    self._scan(depth, lookup, found, dead_end, dead_end)
-                    break
-                with f.when(self.lookup.eq(number)):
-                    with f.block() as spent:
-                        f.jump(spent, self.entry.is_zero())
-                        self._scan(depth, lookup, found, spent, dead_end)
-                    if number + 1 < len(lookups):
-                        self._start_list(depth, number + 1)
+            if len(lookups) == 1:
+                self._scan(depth, lookups[0], found, dead_end, dead_end)
+            else:
+                self._scan_each(depth, found, dead_end)
             f.jump(dead_end)
+
+    def _scan_each(self, depth: int, found: int, dead_end: int) -> None:
+        f, lookups = self.function, self.levels[depth].lookups
+        for number, lookup in enumerate(lookups):
+            with f.when(self.lookup.eq(number)):
+                with f.block() as spent:
+                    f.jump(spent, self.entry.is_zero())
+                    self._scan(depth, lookup, found, spent, dead_end)
+                if number + 1 < len(lookups):
+                    self._start_list(depth, number + 1)
 
     def _scan(self, depth: int, lookup: Lookup, found: int, spent: int, dead_end: int) -> None:
         f, rules, level = self.function, self.layout.plan.rules, self.levels[depth]
