@@ -5,11 +5,11 @@ import pytest
 from app.builder.pages import Article, find_pages
 from app.builder.results import read_results
 from app.folders import SITE_ROOT
-from eternity2 import records
+from eternity2 import hunt, records
 from eternity2.model.text import LANGUAGES, load_catalogue
 from research import computing
 from research.ranking import view as ranking
-from research.record_attempt.log import hunts
+from research.record_attempt.log import LoggedHunt, read_checkpoint, read_log, total_yields
 from research.score_and_time.view import chance
 
 ARTICLES = [page for page in find_pages() if isinstance(page, Article)]
@@ -49,10 +49,27 @@ def test_results_are_what_the_code_computes(topic):
 
 @pytest.mark.parametrize(("name", "clues"), [("ours-five-clues", "all"), ("ours-starter", "starter")])
 def test_no_logged_hunt_has_beaten_our_records(name, clues):
-    assert (
-        max(int(score) for hunt in hunts() if hunt.clues == clues for score in hunt.families)
-        <= records()[name].board.score
-    )
+    reached = [found.score for found in total_yields(read_log(), clues) if found.boards]
+    assert max(reached) <= records()[name].board.score
+
+
+def test_a_family_that_two_hunts_found_counts_once_at_its_best_score():
+    hunts = [
+        LoggedHunt("a", "all", 1, 100, 10, [(7, 462), (8, 463)]),
+        LoggedHunt("b", "all", 2, 200, 20, [(7, 464), (8, 463), (9, 462)]),
+        LoggedHunt("c", "starter", 3, 400, 40, [(5, 466)]),
+    ]
+    counts = [(found.score, found.boards, found.nodes, found.seconds) for found in total_yields(hunts, "all")]
+    assert counts == [(462, 3, 300, 30), (463, 2, 300, 30), (464, 1, 300, 30), (465, 0, 300, 30)]
+
+
+def test_the_log_takes_a_checkpoint_of_the_official_puzzle_alone(tmp_path):
+    for name in ("official", "owen-16x16"):
+        hunt(name, seconds=0, seed=5, workers=1, checkpoint=tmp_path / name)
+    logged = read_checkpoint(tmp_path / "official")
+    assert (logged.clues, logged.seed, logged.families) == ("all", 5, [])
+    with pytest.raises(ValueError, match="not a hunt of the whole official puzzle"):
+        read_checkpoint(tmp_path / "owen-16x16")
 
 
 def test_the_ranking_demo_counts_pairings():

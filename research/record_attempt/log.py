@@ -1,49 +1,69 @@
-"""The log of our long hunts, a line each. To add one, or to bring it up to date:
+"""The log of our long hunts, a line for each checkpoint. To add one, or to bring it up to date, even while it runs:
 
-eternity2 hunt official --clues CLUES --checkpoint FILE --json | python -m research.record_attempt.log
+python -m research.record_attempt.log CHECKPOINT...
 """
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from eternity2 import named_puzzle
+from eternity2 import Board, Eternity2Error, named_puzzle
+from eternity2.hunting.families import Families
 from eternity2.hunting.yields import Yield
+from eternity2.run.store.database import open_for_reading
+from eternity2.run.tally import Tally
 
 _LOG = Path(__file__).parent / "hunts.jsonl"
-CLUE_SETS = ("all", "starter")
+LOWEST_SCORES = {"all": 462, "starter": 465}  # by the clues kept; below these, a dive passes most boards by
 
 
 class LoggedHunt(NamedTuple):
     """The totals of one checkpoint."""
 
+    id: str
     clues: str
     seed: int
     nodes: int
     seconds: float  # of one core
-    families: dict[str, int]  # of each score or more, for the few scores from its best down
+    families: list[tuple[int, int]]  # the members of its `Families`, which tell its families from another hunt's
 
 
-def hunts() -> list[LoggedHunt]:
+def read_log() -> list[LoggedHunt]:
     return [LoggedHunt(**json.loads(line)) for line in _LOG.read_text("utf-8").splitlines()]
 
 
-def total_yield(clues: str, score: int) -> Yield:
-    """Adds up the hunts that counted this score. One that has got far above it no longer does."""
-    counted = [one for one in hunts() if one.clues == clues and score >= min(map(int, one.families))]
-    families = sum(one.families.get(str(score), 0) for one in counted)
-    return Yield(score, families, sum(one.nodes for one in counted), sum(one.seconds for one in counted))
+def total_yields(hunts: Sequence[LoggedHunt], clues: str) -> list[Yield]:
+    """Counts the families of each score or more, up to a point above the best. One that two hunts found counts once."""
+    own = [hunt for hunt in hunts if hunt.clues == clues]
+    families = Families().with_members([(digest, score) for hunt in own for digest, score in hunt.families])
+    found = families.yields(sum(hunt.nodes for hunt in own), sum(hunt.seconds for hunt in own))
+    unreached = found[0]._replace(score=found[0].score + 1, boards=0, exact=True)
+    return [one for one in (*reversed(found), unreached) if one.score >= LOWEST_SCORES[clues]]
 
 
-def _logged(result: dict[str, Any]) -> LoggedHunt:
+def read_checkpoint(checkpoint: str | Path) -> LoggedHunt:
+    """Raises `ValueError` unless it holds a hunt of the official puzzle from nothing but the pieces and its clues."""
+    with open_for_reading(checkpoint) as store:
+        puzzle, definition, totals = store.puzzle, store.definition, store.totals()
     official = named_puzzle("official")
-    clues = {len(official.with_clues(name).clues): name for name in CLUE_SETS}[len(result["puzzle"]["hints"])]
-    best = result["yields"][0]
-    families = {str(found["score"]): found["boards"] for found in result["yields"]}
-    return LoggedHunt(clues, result["seed"], best["nodes"], round(best["seconds"]), families)
+    clues = next((name for name in LOWEST_SCORES if puzzle == official.with_clues(name)), None)
+    if clues is None or definition.get("kept") != list(Board(puzzle).cells):
+        raise ValueError(f"{checkpoint} is not a hunt of the whole official puzzle, with one clue or five.")
+    tally = Tally.from_json(totals)
+    families = [(digest, score) for digest, score in tally.families.members if score >= LOWEST_SCORES[clues]]
+    return LoggedHunt(definition["id"], clues, totals["seed"], tally.counted_nodes, round(tally.core_seconds), families)
+
+
+def add_to_log(checkpoints: Sequence[str]) -> None:
+    by_id = {hunt.id: hunt for hunt in (*read_log(), *map(read_checkpoint, checkpoints))}
+    lines = (json.dumps(hunt._asdict(), separators=(",", ":")) + "\n" for hunt in by_id.values())
+    _LOG.write_text("".join(lines), "utf-8")
 
 
 if __name__ == "__main__":
-    by_hunt = {(one.clues, one.seed): one for one in (*hunts(), _logged(json.load(sys.stdin)))}
-    _LOG.write_text("".join(json.dumps(one._asdict()) + "\n" for one in by_hunt.values()), "utf-8")
+    try:
+        add_to_log(sys.argv[1:])
+    except (Eternity2Error, ValueError) as error:
+        sys.exit(str(error))

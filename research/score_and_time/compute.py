@@ -8,8 +8,7 @@ from eternity2 import Board, named_puzzle
 from eternity2.hunting.schedule import Tree, best_schedule
 from eternity2.hunting.shipped import shipped
 from eternity2.model.records import standing_records
-from research.record_attempt.compute import LOWEST_SCORES
-from research.record_attempt.log import total_yield
+from research.record_attempt.log import read_log, total_yields
 
 CHECKED = True
 ENOUGH_FAMILIES = 3  # of a score, for its cost to count as measured
@@ -33,9 +32,11 @@ def _modelled_work(clues: str, score: int) -> float:
 def _costs(clues: str) -> dict[str, Any]:
     rows: list[dict[str, Any]] = []
     new_record = standing_records()[clues].score + 1
-    for score in range(LOWEST_SCORES[clues], new_record + 1):
-        found = total_yield(clues, score)
-        row: dict[str, Any] = {"score": score, "boards": found.boards, "measured": found.boards >= ENOUGH_FAMILIES}
+    yields = {found.score: found for found in total_yields(read_log(), clues)}
+    unreached = yields[max(yields)]
+    for score in range(min(yields), new_record + 1):
+        found = yields.get(score, unreached._replace(score=score))
+        row: dict[str, Any] = {"score": score, "found": found._asdict(), "measured": found.boards >= ENOUGH_FAMILIES}
         modelled = _modelled_work(clues, score) / _modelled_work(clues, score - 1)
         if row["measured"]:
             rate, low, high = found.per_core_hour
@@ -45,7 +46,7 @@ def _costs(clues: str) -> dict[str, Any]:
             factors = (math.sqrt(seen * modelled), min(seen, modelled), max(seen, modelled))
             row["hours"] = [hours * factor for hours, factor in zip(rows[-1]["hours"], factors, strict=True)]
         rows.append(row | {"modelled": modelled})
-    return {"hours": total_yield(clues, new_record).seconds / 3600, "seen": seen, "rows": rows}
+    return {"hours": unreached.seconds / 3600, "seen": seen, "rows": rows}
 
 
 def compute() -> dict[str, Any]:

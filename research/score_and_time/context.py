@@ -5,6 +5,8 @@ from typing import Any
 
 from app.builder.results import read_results
 from eternity2.art.charts import Axis, Series, chart
+from eternity2.hunting.figures import count_text
+from eternity2.hunting.yields import Yield
 from eternity2.model.text import Catalogue
 
 from .view import FIRST, chance
@@ -33,6 +35,7 @@ def context(t: Catalogue) -> dict[str, Any]:
     marks = [(math.log10(_HOURS_A_YEAR), t("score_and_time.year"))]
     return {
         "data": data,
+        "count": lambda row: count_text(t, Yield(**row["found"])),
         "duration": functools.partial(duration, t),
         "cost": lambda clues, score: duration(t, hours[f"{clues}-{score}"][0]),
         "climb": chart(t, series, Axis(t("lab.score")), Axis(t("score_and_time.core_hours"), log=True), marks),
