@@ -5,7 +5,7 @@ import pytest
 from app.builder.pages import Article, find_pages
 from app.builder.results import read_results
 from app.folders import SITE_ROOT
-from eternity2 import hunt, records
+from eternity2 import hunt, named_puzzle, records, replay
 from eternity2.model.text import LANGUAGES, load_catalogue
 from research import computing
 from research.ranking import view as ranking
@@ -47,10 +47,22 @@ def test_results_are_what_the_code_computes(topic):
     assert computing.compute(topic) == read_results(topic)
 
 
+def best_logged_score(clues):
+    return max(found.score for found in total_yields(read_log(), clues) if found.boards)
+
+
 @pytest.mark.parametrize(("name", "clues"), [("ours-five-clues", "all"), ("ours-starter", "starter")])
 def test_no_logged_hunt_has_beaten_our_records(name, clues):
-    reached = [found.score for found in total_yields(read_log(), clues) if found.boards]
-    assert max(reached) <= records()[name].board.score
+    assert best_logged_score(clues) <= records()[name].board.score
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("clues", ["all", "starter"])
+def test_the_best_board_of_the_log_is_found_again_from_its_seed(clues):
+    replayed = replay(SITE_ROOT / f"research/record_attempt/boards/{clues}.json")
+    assert replayed.found
+    assert replayed.board.puzzle == named_puzzle("official").with_clues(clues)
+    assert replayed.board.score == best_logged_score(clues)
 
 
 def test_a_family_that_two_hunts_found_counts_once_at_its_best_score():
