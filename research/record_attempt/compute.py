@@ -7,10 +7,6 @@ from .log import LOWEST_SCORES, read_log, total_yields
 CHECKED = True
 
 
-def _summary(clues: str) -> dict[str, Any]:
-    yields = total_yields(read_log(), clues)
-    return {"hours": yields[0].seconds / 3600, "yields": [found._asdict() for found in yields]}
-
-
 def compute() -> dict[str, Any]:
-    return {clues: _summary(clues) for clues in LOWEST_SCORES}
+    hunts = read_log()
+    return {clues: [found._asdict() for found in total_yields(hunts, clues)] for clues in LOWEST_SCORES}

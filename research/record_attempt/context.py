@@ -8,10 +8,10 @@ from eternity2.model.text import Catalogue
 
 
 def context(t: Catalogue) -> dict[str, Any]:
-    data = read_results("record_attempt")
+    yields = {clues: [Yield(**found) for found in rows] for clues, rows in read_results("record_attempt").items()}
     return {
-        "hours": {clues: log["hours"] for clues, log in data.items()},
-        "yields": {clues: [Yield(**found) for found in log["yields"]] for clues, log in data.items()},
+        "hours": {clues: rows[0].seconds / 3600 for clues, rows in yields.items()},
+        "yields": yields,
         "count": functools.partial(count_text, t),
         "rate": functools.partial(rates_text, t),
     }

@@ -46,14 +46,14 @@ def total_yields(hunts: Sequence[LoggedHunt], clues: str) -> list[Yield]:
 def read_checkpoint(checkpoint: str | Path) -> LoggedHunt:
     """Raises `ValueError` unless it holds a hunt of the official puzzle from nothing but the pieces and its clues."""
     with open_for_reading(checkpoint) as store:
-        puzzle, definition, totals = store.puzzle, store.definition, store.totals()
+        hunt_id, puzzle, kept, totals = store.id, store.puzzle, store.definition.get("kept"), store.totals()
     official = named_puzzle("official")
     clues = next((name for name in LOWEST_SCORES if puzzle == official.with_clues(name)), None)
-    if clues is None or definition.get("kept") != list(Board(puzzle).cells):
+    if clues is None or kept != list(Board(puzzle).cells):
         raise ValueError(f"{checkpoint} is not a hunt of the whole official puzzle, with one clue or five.")
     tally = Tally.from_json(totals)
     families = [(digest, score) for digest, score in tally.families.members if score >= LOWEST_SCORES[clues]]
-    return LoggedHunt(definition["id"], clues, totals["seed"], tally.counted_nodes, round(tally.core_seconds), families)
+    return LoggedHunt(hunt_id, clues, totals["seed"], tally.counted_nodes, round(tally.core_seconds), families)
 
 
 def add_to_log(checkpoints: Sequence[str]) -> None:
