@@ -9,6 +9,7 @@ import pytest
 from babel import Locale
 from babel.numbers import format_decimal
 
+from app.builder.prose import typeset
 from app.folders import SITE_ROOT
 from eternity2.model.text import LANGUAGES, Catalogue, load_catalogue
 
@@ -46,6 +47,11 @@ def test_translations_have_the_same_keys_and_values(language):
     assert sorted(strings) == sorted(ENGLISH)
     names = re.compile(r"\{(\w+)").findall
     assert [key for key in ENGLISH if set(names(strings[key])) != set(names(ENGLISH[key]))] == []
+
+
+def test_no_french_line_can_start_with_punctuation():
+    strings = load_catalogue("fr").strings
+    assert [key for key, text in strings.items() if typeset(text, "fr").count(" ") != text.count(" ")] == []
 
 
 def test_no_key_is_missing_or_unused():
