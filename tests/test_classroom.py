@@ -145,6 +145,7 @@ def test_a_class_is_ranked_and_its_copies_are_named(format, solutions, tmp_path)
     assert [row.rank for row in grades] == [1, 1, 3, None, None]
     assert list(grades.missing) == ["Emmy-Noether", "Kurt-Gödel"]
     assert (rows["Émile"].legal, rows["Émile"].solves) == (False, "Ada-Lovelace")
+    assert rows["Émile"].problems == ["It solves the puzzle of Ada-Lovelace."]
     assert (rows["Émile"].same_as, rows["Ada"].same_as, rows["Alan"].same_as) == (
         [rows["Ada"].file],
         [rows["Émile"].file],

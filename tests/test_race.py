@@ -116,7 +116,8 @@ def test_a_function_may_return_yield_crash_or_hang():
     assert one_run(lambda puzzle, seed, seconds: e2.solve(puzzle), 60).score == 24
     late = one_run(improving, 2)
     assert (late.status, late.score) == ("late", 24)
-    assert one_run(lambda *_: os._exit(3), 60).status == "crashed"
+    silent = one_run(lambda *_: os._exit(3), 60)
+    assert (silent.status, silent.problem.partition(" It printed")[0]) == ("crashed", "It ended with code 3.")
     assert "ZeroDivisionError" in one_run(lambda *_: 1 / 0, 60).problem
 
 

@@ -88,7 +88,8 @@ class Classroom:
         source = None if is_plainly_own else self._source_of(answer, board)
         if source and source.shapes != own.shapes:
             solves = str(Message("grading.solves_other", student=source.student))
-            report |= {"legal": False, "solves": source.student, "problems": [solves, *report.get("problems", ())]}
+            # Its faults against the student's own pieces all follow from that one.
+            report |= {"legal": False, "solves": source.student, "problems": [solves]}
             board = self._board(answer, source)
         return _Marked(report, own, board)
 

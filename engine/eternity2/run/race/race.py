@@ -114,7 +114,8 @@ def _judged(ending: Ending, puzzle: Puzzle, seed: int) -> RaceRun:
     if ending.exit_code is None:
         problems["late"] = str(Message("race.late"))
     elif ending.exit_code:
-        problems["crashed"] = str(Message("race.crashed", code=ending.exit_code, said=printable(ending.complaint)))
+        key = "race.crashed" if ending.complaint else "race.crashed_silently"
+        problems["crashed"] = str(Message(key, code=ending.exit_code, said=printable(ending.complaint)))
     if verdict is None:
         problems["no board"] = str(Message("race.no_board"))
     elif not verdict.legal:
