@@ -19,7 +19,7 @@ def findings(board, reference=None):
 
 RECORDS = {name: (int(name[-3:]), 1) for name in records() if name[-3:].isdecimal()}
 RECORDS |= {"athome-466": (466, 5), "pejic-465": (465, 5), "riotte-464": (464, 5)}
-RECORDS |= {"ours-five-clues": (464, 5), "ours-starter": (467, 1)}
+RECORDS |= {"ours-five-clues": (465, 5), "ours-starter": (467, 1)}
 
 
 @pytest.mark.parametrize("name", records())

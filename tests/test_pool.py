@@ -13,6 +13,8 @@ import pytest
 from eternity2 import Eternity2Error, Hunt, Strategy, boards, generate, hunt, named_puzzle, records
 from eternity2.cluster.served_hunt import ServedHunt
 from eternity2.hunting.series import AttemptSeries
+from eternity2.model.audit import audit
+from eternity2.model.records import published_boards
 from eternity2.run.hunt_campaign import HuntCampaign
 from eternity2.run.store import database
 from eternity2.run.store.accounts import Sender
@@ -94,6 +96,14 @@ def test_a_served_hunt_rescores_and_counts_a_repeated_report_once():
     reports = (Outcome(9, boards=(cells,), last=last) for last in (False, False, True, True))
     assert [served.report_from(ANN, lease.key, outcome) for outcome in reports] == [True, True, True, False]
     assert (served.status().nodes, served.status().boards, served.best.cells) == (9, 1, cells)
+
+
+def test_the_five_clue_board_of_the_first_release_is_still_no_find():
+    former = published_boards()[len(records())]
+    assert (former.score, audit(former).clues) == (464, 5)
+    served = ServedHunt(Store(None), AttemptSeries(STARTER, 1, strategy=BEAM))
+    assert served.report_from(EVE, served.lease_to(EVE).key, Outcome(9, boards=(former.cells,)))
+    assert [(one.board.cells, one.given) for one in read_boards(served.store)] == [(former.cells, True)]
 
 
 def test_a_served_hunt_takes_boards_only_under_a_lease_and_gives_no_credit_for_a_record():

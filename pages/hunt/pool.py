@@ -8,10 +8,11 @@ from urllib.parse import parse_qs
 
 from app.history_entry import address_of
 from app.storage import Stored
-from eternity2 import Board, Puzzle, records
+from eternity2 import Board, Puzzle
 from eternity2.formats.packed import fingerprint, pack_board, unpack_board
 from eternity2.hunting.series import AttemptSeries
 from eternity2.model.board import rescored
+from eternity2.model.records import published_boards
 from eternity2.run.hunt_campaign import AttemptInHand, HuntCampaign, ReportedBoard
 from eternity2.run.tally import Tally
 
@@ -142,7 +143,7 @@ def _with_given_marked(pool: Pool) -> list[Find]:
     """Marks, in a save from before origins, the published boards and the one that its latest hunt started from."""
     given = {unpack_board(packed).edges for packed in parse_qs(pool.address[1:]).get("own", [])}
     if pool.puzzle.grid.size == 256:
-        given |= {record.board.edges for record in records().values()}
+        given |= {board.edges for board in published_boards()}
     return [find._replace(origin=GIVEN) if find.board.edges in given else find for find in pool.finds]
 
 

@@ -4,7 +4,7 @@ import functools
 import time
 
 from ..model.board import Board
-from ..model.records import records
+from ..model.records import published_boards
 from ..run.campaign import Lease
 from ..run.store.accounts import Sender
 from ..run.store.stored_hunt import StoredHunt
@@ -58,4 +58,4 @@ def _is_published(board: Board) -> bool:
 
 @functools.cache
 def _record_cells() -> frozenset[tuple[int, ...]]:
-    return frozenset(record.board.cells for record in records().values())
+    return frozenset(board.cells for board in published_boards())

@@ -9,6 +9,7 @@ from .named import board_of_words, named_puzzle, read_sections
 from .puzzle import Puzzle
 
 _TABLE = "records.txt"
+_FORMER_TABLE = "former_records.txt"
 _CHECKED_SECTION = "checked"
 
 
@@ -56,6 +57,13 @@ def records() -> dict[str, Record]:
             board = Board(Puzzle(16, 16, official.pieces, clues, name), cells)
             found[name] = Record(milestone.finder, milestone.month.year, board)
     return found
+
+
+@functools.cache
+def published_boards() -> tuple[Board, ...]:
+    """Returns every record board that a release has carried. Anyone can copy these, so none counts as a find."""
+    former = (board_of_words(named_puzzle("official"), words) for _, words in read_sections(_FORMER_TABLE).values())
+    return (*(record.board for record in records().values()), *former)
 
 
 def standing_records() -> dict[str, Milestone]:

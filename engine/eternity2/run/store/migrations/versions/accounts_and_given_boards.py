@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from eternity2.model.records import records
+from eternity2.model.records import published_boards
 from eternity2.run.store.codes import digest, encode
 
 revision = "3"
@@ -116,8 +116,8 @@ def _upgrade_hunt(totals: dict[str, Any]) -> None:
     """A published board that no attempt found was given. Version 2 kept the one of `--from` out of the pool."""
     in_hand = _run("SELECT count(*) FROM attempt").scalar_one()
     totals |= {"save_from": 0, "attempts_done": totals["attempts"] - in_hand}
-    for record in records().values():
-        cells = encode(record.board.cells)
+    for board in published_boards():
+        cells = encode(board.cells)
         _run("UPDATE board SET given = :yes WHERE digest = :digest AND seed IS NULL", yes=True, digest=digest(cells))
         is_stored = _run("SELECT id FROM board WHERE digest = :digest", digest=digest(cells)).first()
         if cells == encode(totals["cells"]) and not is_stored:
@@ -126,7 +126,7 @@ def _upgrade_hunt(totals: dict[str, Any]) -> None:
                 " VALUES (:digest, :cells, :score, 0, :now, '', :yes)",
                 digest=digest(cells),
                 cells=cells,
-                score=record.board.score,
+                score=board.score,
                 now=time.time(),
                 yes=True,
             )
