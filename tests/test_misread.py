@@ -80,6 +80,14 @@ def test_a_list_that_also_starts_two_pieces_on_another_side(name):
     assert said(read(write(board, "grid").text)) == ""
 
 
+@pytest.mark.parametrize("turn", [1, 2, 3])
+def test_a_piece_beside_a_mismatch_gets_its_best_turn(turn):
+    board = records()["ours-five-clues"].board
+    for cell in {conflict.cell for conflict in board.conflicts}:
+        theirs = exchanged(board.with_cells({cell: turned(board.cells[cell], turn)}), 112, 113)
+        assert read(write(theirs, "grid").text).board.score == board.score, cell
+
+
 @pytest.mark.parametrize("pair", [(1, 2), (20, 21), (7, 50), (70, 200), (139, 140), (255, 256)])
 def test_other_exchanged_numbers(pair):
     theirs = exchanged(RECORD, *pair)

@@ -32,6 +32,7 @@ def renumbered(board: Board, context: Context) -> Board:
     ]
     neighbours = [change for change in exchanges if max(_numbers(change)) - min(_numbers(change)) == 1]
     turns = [{cell: turned(cells[cell], turn)} for cell in faulty for turn in (1, 2, 3)]
+    turns.sort(key=lambda change: _faults(board, change))  # a piece gets its best turn, not the first that helps
     made = _mending(board, exchanges + turns, _MOST_LEFT)
     # Two pieces that lie the same way up may just have changed places, unless they are neighbours in the list.
     telling = neighbours + [change for change in exchanges if len(set(map(rotation_of, change.values()))) == 2]
