@@ -98,6 +98,13 @@ def test_other_exchanged_numbers(pair):
         assert "{}↔{}".format(*pair) in said(document)
 
 
+def test_an_exchange_that_helps_by_chance_gives_way_to_the_true_one():
+    board = records()["mcgavin-469"].board
+    document = read(write(exchanged(board, 170, 205), "grid").text)
+    assert document.board.cells == board.cells
+    assert "170↔205" in said(document)
+
+
 @pytest.mark.parametrize("change", [{1: RECORD.cells[5], 5: RECORD.cells[1]}, {100: turned(RECORD.cells[100])}])
 def test_a_moved_or_turned_piece_keeps_its_cost(change):
     board = RECORD.with_cells(change)

@@ -32,12 +32,11 @@ def renumbered(board: Board, context: Context) -> Board:
     ]
     neighbours = [change for change in exchanges if max(_numbers(change)) - min(_numbers(change)) == 1]
     turns = [{cell: turned(cells[cell], turn)} for cell in faulty for turn in (1, 2, 3)]
-    turns.sort(key=lambda change: _faults(board, change))  # a piece gets its best turn, not the first that helps
-    made = _mending(board, exchanges + turns, _MOST_LEFT)
+    made = _mending(board, _best_first(board, exchanges + turns), _MOST_LEFT)
     # Two pieces that lie the same way up may just have changed places, unless they are neighbours in the list.
     telling = neighbours + [change for change in exchanges if len(set(map(rotation_of, change.values()))) == 2]
     if len(made) > 1 or any(change in telling for change in made):  # the list differs, so a smaller gain will do
-        made = _mending(board, made + neighbours + turns, share=1)
+        made = _mending(board, made + _best_first(board, neighbours + turns), share=1)
     if not made:
         return board
     fitted = board.with_cells(dict(ChainMap(*made)))
@@ -58,15 +57,24 @@ def _numbers(change: Change) -> list[int]:
     return sorted(piece_of(code) + 1 for code in change.values())
 
 
+def _best_first(board: Board, changes: list[Change]) -> list[Change]:
+    """Sorts changes by the faults that they mend, so that one which helps by chance does not block the true one."""
+    return sorted(changes, key=lambda change: _faults(board, change) - _faults_before(board, change))
+
+
 def _mending(board: Board, changes: list[Change], share: float) -> list[Change]:
     """Picks the changes that leave their cells with less than this share of their faults, one at most for a cell."""
     made: list[Change] = []
     for change in changes:
-        before = _faults(board, {cell: board.cells[cell] for cell in change})
+        before = _faults_before(board, change)
         if _faults(board, change) < share * before and not any(change.keys() & other for other in made):
             made.append(change)
             board = board.with_cells(change)
     return made
+
+
+def _faults_before(board: Board, change: Change) -> int:
+    return _faults(board, {cell: board.cells[cell] for cell in change})
 
 
 def _faults(board: Board, codes: Change) -> int:
