@@ -155,6 +155,10 @@ def test_the_command_writes_a_table_and_a_chart_and_a_name_stays_text(cli, tmp_p
     assert "earlier race" in cli(*command, code=2).stderr
 
 
+def test_a_second_solver_is_refused_rather_than_raced_in_place_of_the_first(cli):
+    assert "one --solver" in cli("race", "clue1", "--solver", "a {puzzle}", "--solver", "b {puzzle}", code=2).stderr
+
+
 @pytest.mark.parametrize("options", [{"path": "row-major"}, {"job_nodes": 500}])
 def test_seeds_begin_an_exact_search_in_different_parts(options):
     boards = [e2.solve("owen-10x10-set2", seed=seed, max_nodes=20_000, **options).board for seed in range(6)]

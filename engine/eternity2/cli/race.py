@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..model.text import Eternity2Error
 from . import output
 from .inputs import open_puzzle, read_overrides
 from .options import PUZZLE_HELP, Assume, Clues, Json, RuleWords
@@ -12,14 +13,13 @@ from .options import PUZZLE_HELP, Assume, Clues, Json, RuleWords
 if TYPE_CHECKING:
     from ..run.race.results import RaceResult
 
+_SOLVER_HELP = "Prints a board, as in './solver {puzzle} {seed} {seconds}'."
 _TO_HELP = "The format of {puzzle}. By default a file's own, or else e2pieces if that holds the puzzle, or puzzle-json."
 
 
 def race(
     sources: Annotated[list[str], typer.Argument(metavar="PUZZLE", help=PUZZLE_HELP)],
-    solver: Annotated[
-        str, typer.Option(metavar="COMMAND", help="Prints a board, as in './solver {puzzle} {seed} {seconds}'.")
-    ],
+    solvers: Annotated[list[str], typer.Option("--solver", metavar="COMMAND", help=_SOLVER_HELP)],
     seeds: Annotated[int, typer.Option(metavar="N", help="How many runs each side gets on a puzzle.")] = 3,
     seconds: Annotated[float, typer.Option(metavar="S", help="The time for each run.")] = 10,
     seed: Annotated[int, typer.Option(metavar="N", help="The first seed.")] = 1,
@@ -36,6 +36,8 @@ def race(
     """Run your own solver beside our hunt, and rescore its boards."""
     from ..run.race.race import race
 
+    if len(solvers) > 1:
+        raise Eternity2Error("race.one_solver", found=len(solvers))
     overrides = read_overrides(rules, assume)
 
     def line(result: "RaceResult") -> str:
@@ -48,7 +50,7 @@ def race(
     with output.followed(line, show) as progress:
         result = race(
             [open_puzzle(source, "all", overrides) if overrides else source for source in sources],
-            solver,
+            solvers[0],
             seeds=seeds,
             seconds=seconds,
             seed=seed,
