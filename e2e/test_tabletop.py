@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from eternity2 import generate, records, solve
+from eternity2.model.pieces import EMPTY
 from eternity2.play.game import Game
 
 # A game with one solution, from keilhauer/Legespiel-Solver's tests: clockwise from the top, a capital for a head.
@@ -93,6 +94,19 @@ def test_solve_offers_both_kinds_and_macmahon(visitor):
         expect(page.locator("#victory")).to_be_visible()
     page.select_option("[name=level]", "macmahon")
     expect(page.locator("#showing")).to_contain_text("of 24")
+
+
+def test_a_tag_keeps_piece_numbers_apart_from_tetravex_digits(visitor):
+    page = visitor.go("/playground/solve/?level=tetravex&seed=1&numbers=1")
+    for placed in range(1, 4):
+        visitor.press("hint")
+        expect(page.locator("#showing")).to_contain_text(f"of {16 - placed}")
+    just_above_each_number = """canvas => [...Array(16).keys()].map(cell => {
+        const [x, y] = [cell % 4 + 0.5, (cell >> 2) + 0.395].map(place => place * canvas.width / 4);
+        return canvas.getContext("2d").getImageData(x, y, 1, 1).data.every(value => value == 255);
+    })"""
+    is_white = page.locator("#board canvas").evaluate(just_above_each_number)
+    assert is_white == [code != EMPTY for code in visitor.board().cells]
 
 
 def test_watch_and_print_generate_both_kinds(visitor):

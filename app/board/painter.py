@@ -18,6 +18,7 @@ _PNG_PIXELS = 2048  # on the board's longer side: enough for a slide or a page
 _MOST_PNG_CELL_PIXELS = 256  # so that a small board makes a small file
 _MOST_RING_WIDTH = 9  # in the motifs' units
 _MOST_RING_PIXELS = 11  # so that the ring stays thin on a large tile
+_MOST_TAG_CHARACTERS = 4  # those of the highest piece number
 
 
 async def png(grid: Grid, tiles: Sequence[Tile], coordinates: bool) -> Any:
@@ -68,7 +69,9 @@ class Painter:
                     draw(self._sprite(_fault, turns=side), x, y)
         if tile.pinned:
             draw(self._sprite(_pin, bool(tile.label)), x, y)
-        if tile.label:
+        if 0 < len(tile.label) <= _MOST_TAG_CHARACTERS and any(drawn(design).text for design in tile.edges):
+            self._write_on_tag(context, tile.label, x, y)
+        elif tile.label:
             self.write(context, tile.label, x + self.size / 2, y + self.size / 2, 0.34 if tile.fill else 0.28)
 
     def paint_empty(self, context: Any, width: int, height: int) -> None:
@@ -86,6 +89,15 @@ class Painter:
         context.lineWidth = self.size * scale / 3
         context.strokeText(text, x, y, self.size * 0.85)
         context.fillText(text, x, y, self.size * 0.85)
+
+    def _write_on_tag(self, context: Any, label: str, x: int, y: int) -> None:
+        """Labels a piece whose sides are digits. A small tag keeps the label from reading as one number with them."""
+        context.drawImage(self._sprite(_tag), x, y)
+        context.font = f"700 {self.size * 0.2:.1f}px system-ui, sans-serif"
+        context.textAlign = "center"
+        context.textBaseline = "alphabetic"
+        context.fillStyle = INK
+        context.fillText(label, x + self.size / 2, y + self.size * 0.57, self.size * 0.3)
 
     def _sprite(self, draw: Callable[..., None], *arguments: object, turns: int = 0) -> Any:
         key = draw, turns, *arguments
@@ -144,6 +156,12 @@ def _pin(context: Any, aside: bool) -> None:
     dot = "M-11 0a11 11 0 1 0 22 0a11 11 0 1 0-22 0"
     _stroke(context, dot, INK, 10)
     _fill(context, dot, "#fff")
+
+
+def _tag(context: Any) -> None:
+    tag = "M-6-12H6a12 12 0 0 1 0 24H-6a12 12 0 0 1 0-24z"
+    _stroke(context, tag, INK, 4)
+    _fill(context, tag, "#fff")
 
 
 def _ring(context: Any, color: str, width: float) -> None:
